@@ -24,7 +24,9 @@ def log_softmax(x: Vector) -> np.ndarray:
 @jit
 def softmax_loss(v: Vector, U: Matrix, target: Natural) -> tuple[float, np.ndarray, np.ndarray]:
     "The loss of predicting `target` from the vector `v`, and its gradients for `v` and for `U`."
-    log_p = log_softmax(U @ v)
-    error = np.exp(log_p)
+    log_P = log_softmax(U @ v)
+    error = np.exp(log_P)
     error[target] -= 1
-    return -log_p[target], error @ U, error.reshape(-1, 1) * v
+    grad_v = error @ U
+    grad_U = error.reshape(-1, 1) * v  # Row w is error[w] * v.
+    return -log_P[target], grad_v, grad_U

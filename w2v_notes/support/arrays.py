@@ -33,7 +33,7 @@ def _numbers(name: str, value: Any, ndim: int) -> np.ndarray:
 
 
 def _reals(name: str, value: Any, ndim: int) -> np.ndarray:
-    return np.require(_numbers(name, value, ndim), np.float64, "CAW")
+    return np.require(_numbers(name, value, ndim), np.float64, ["C", "A", "W"])
 
 
 def _real(name: str, value: Any) -> float:
@@ -45,7 +45,7 @@ def _naturals(name: str, value: Any) -> np.ndarray:
     whole = array.dtype.kind != "f" or (array == np.floor(array)).all()
     if array.size and not (whole and array.min() >= 0 and float(array.max()) <= _LARGEST):
         raise ValueError(f"{name} must hold whole numbers from 0 to 2**62")
-    return np.require(array, np.int64, "CAW")
+    return np.require(array, np.int64, ["C", "A", "W"])
 
 
 def _counts(name: str, value: Any) -> np.ndarray:
