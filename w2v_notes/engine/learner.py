@@ -15,7 +15,7 @@ from .dense import DenseTrainer
 from .options import Options
 from .sampling import as_thresholds, draw_negatives, draw_windows, empty_batch, list_paths
 from .window import Rows, make_scratch, train_windows
-from ..hierarchical_softmax import Paths, huffman_paths
+from ..hierarchical_softmax import Paths
 from ..negative_sampling import alias_table, noise_distribution
 from ..vocabulary import keep_probability
 
@@ -27,17 +27,16 @@ _CHUNK_FLOPS = 4e9  # A chunk cannot be interrupted, so costly settings get shor
 class Task:
     "What every worker needs and none changes: the options, and the tables made from the words' counts."
 
-    def __init__(self, options: Options, counts: np.ndarray) -> None:
-        self.options = options
+    def __init__(self, options: Options, counts: np.ndarray, paths: Paths | None) -> None:
+        self.options, self.paths = options, paths
         self.keep = as_thresholds(np.append(1.0, keep_probability(counts, options.sample)))
         self.most_decisions = 0
         if options.loss == "negative":
             thresholds, aliases = alias_table(noise_distribution(counts, options.ns_exponent))
             self.noise = np.column_stack([as_thresholds(thresholds), aliases.astype(np.uint32)])
             self.most_decisions = 1 + options.negative
-        elif options.loss == "hierarchical":
-            self.paths: Paths = huffman_paths(counts)
-            self.most_decisions = int(np.diff(self.paths.offsets).max())
+        elif paths:
+            self.most_decisions = int(np.diff(paths.offsets).max())
         scores = self.most_decisions * (options.window + 1) or len(counts)
         self.longest_chunk = int(
             np.clip(_CHUNK_FLOPS / (6 * scores * options.vector_size), 1, _LONGEST_CHUNK)
@@ -112,6 +111,6 @@ class Learner:
         )
         if options.loss == "negative":
             draw_negatives(batch, first, last, task.noise, options.negative, chunk.key + 2 + chunk.start)
-        elif options.loss == "hierarchical":
+        elif task.paths:
             list_paths(batch, first, last, *task.paths)
         return first, last
