@@ -198,7 +198,7 @@ def _read_arrays(file: BinaryIO, entries: Mapping[str, Any], mmap: bool) -> dict
         arrays[name] = array.reshape(entry["shape"])
     return arrays
 
-# %% ../../nbs/internals/31_container.ipynb #0648fb27
+# %% ../../nbs/internals/31_container.ipynb #456066a6
 _LOADERS = {
     "vectors": "WordVectors",
     "word2vec": "Word2Vec",
@@ -207,8 +207,13 @@ _LOADERS = {
 }
 
 
-def load_container(path: PathLike, kind: str, version: int, *, mmap: bool = False) -> Container:
-    "Open a file of this `kind`, saved in this `version` or an earlier one. Mapped arrays are read-only."
+def load_container(
+    path: PathLike, kind: str, version: int, *, mmap: bool = False, verify: bool = False
+) -> Container:
+    """Open a file of this `kind`, saved in this `version` or an earlier one.
+
+    Mapped arrays are read-only. Their checksum, which needs every byte, is checked only with `verify`.
+    """
     path = as_path(path)
     with path.open("rb") as file:
         label, entries = _read_header(file, path)
@@ -224,6 +229,6 @@ def load_container(path: PathLike, kind: str, version: int, *, mmap: bool = Fals
         _check_layout(path, entries)
         arrays = _read_arrays(file, entries, mmap)
     saved = label.pop("crc32")
-    if not mmap and saved != _checksum(label, arrays):  # Checking a mapped file would read all of it.
+    if (verify or not mmap) and saved != _checksum(label, arrays):
         raise _damaged(path, "its content does not match its checksum")
     return Container(path, label["version"], arrays, label["metadata"])
