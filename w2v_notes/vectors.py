@@ -137,7 +137,7 @@ class WordVectors:
         return words[int(np.argmin(directions @ directions.mean(axis=0)))]
 
     def save(self, path: PathLike, *, format: str | None = None) -> None:
-        "Write the vectors in `format`, or in the one that the suffix stands for. An earlier file is never left damaged."
+        "Write the vectors, atomically, in `format` or in the one that the suffix stands for."
         table = checked_table(self._words, self.matrix, self.counts, tokenizer_name(self.tokenizer))
         for note in write_vectors(path, table, format):
             warnings.warn(note, stacklevel=2)
@@ -152,7 +152,7 @@ class WordVectors:
         encoding: str | None = None,
         tokenizer: Tokenizer | None = None,
     ) -> Self:
-        "Open native vectors, a saved model, or a word2vec, fastText `.vec` or GloVe file. The content tells which."
+        "Open native vectors, a saved model, or a word2vec, `.vec` or GloVe file. The content tells which."
         limit = None if limit is None else integer("limit", limit)
         path, mmap, encoding = as_path(path), flag("mmap", mmap), check_encoding(encoding)
         if container_kind(path):
@@ -186,7 +186,7 @@ class WordVectors:
 
     @classmethod
     def _from_table(cls, table: VectorTable, tokenizer: Tokenizer | None = None) -> Self:
-        "Wrap a table that its reader has checked, without touching the matrix. `tokenizer` overrides the saved one."
+        "Wrap a checked table without reading its matrix. `tokenizer` overrides the saved one."
         self = cls.__new__(cls)
         self._words, self.matrix, self.counts, name = table
         self.tokenizer = saved_tokenizer(name) if tokenizer is None else optional_tokenizer(tokenizer)

@@ -305,7 +305,7 @@ def _check_whole(rows: _Rows) -> None:
             f"row {found + 1:,} is missing or incomplete, though the header gives {claimed:,} rows: "
             "the file is cut off, or its header is wrong"
         )
-    if 2 * sum(is_decimal(split_row(key, 1)[-1]) for key in rows.doubtful) > found:
+    if 2 * len(rows.doubtful) > found and any(is_decimal(split_row(key, 1)[-1]) for key in rows.doubtful):
         raise ValueError(
             f"most rows hold more than the {dimensions:,} numbers expected: is the header wrong?"
         )
