@@ -24,7 +24,7 @@ import numpy as np
 
 # %% ../../nbs/internals/22_opening.ipynb #260dd60d
 FilePath = str | os.PathLike
-BLOCK_BYTES = 1 << 19
+BLOCK_BYTES = 1 << 18
 _COMPRESSIONS: dict[bytes, Any] = {
     rb"\x1f\x8b": gzip,
     rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2,
@@ -171,12 +171,25 @@ def _lines_before(path: FilePath, offset: int) -> int:
                 ends.unify(block)
     return ends.line - 1
 
-# %% ../../nbs/internals/22_opening.ipynb #f1b06fc0
+# %% ../../nbs/internals/22_opening.ipynb #ec038609
+# Decoding large blocks fragments the C heap by tens of megabytes, and widens text that is mostly ASCII.
+_DECODE_BYTES = 1 << 13
+
+
 def _as_utf8(blocks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
+    "`blocks` in UTF-8. All the pieces before a bad one are yielded first, so that lines can be counted."
     decoder = codecs.getincrementaldecoder(encoding)()
     for block in blocks:
-        text = decoder.decode(block)
-        yield block if encoding == "utf-8" else text.encode()
+        pieces = []
+        try:
+            for at in range(0, len(block), _DECODE_BYTES):
+                piece = block[at : at + _DECODE_BYTES]
+                text = decoder.decode(piece)
+                pieces.append(piece if encoding == "utf-8" else text.encode())
+        except UnicodeError:
+            yield b"".join(pieces)
+            raise
+        yield b"".join(pieces)
     yield decoder.decode(b"", final=True).encode()
 
 

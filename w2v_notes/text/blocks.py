@@ -167,9 +167,12 @@ class BlockReader:
                 sentence = token_list(sentence)
             if not self._saw_pair:
                 self._look_at(token_list(sentence[:_SLICE]))
+            if len(sentence) <= _SLICE:
+                yield join_sentence(sentence) + LINE_END
+                continue
             for at in range(0, len(sentence), _SLICE):
-                last = at + _SLICE >= len(sentence)
-                yield join_sentence(sentence[at : at + _SLICE]) + (LINE_END if last else TOKEN_END)
+                yield join_sentence(sentence[at : at + _SLICE]) + TOKEN_END
+            yield LINE_END
 
     def _look_at(self, tokens: list[str]) -> None:
         self._saw_lists = True

@@ -13,17 +13,16 @@ import numpy as np
 from llvmlite import ir
 from numba import types, uint64
 from numba.core import cgutils
-from numba.extending import intrinsic
 
 from ..support.jit import kernel, subroutine
-from .scanning import PADDING, as_strings, load_eight
+from .scanning import PADDING, as_strings, llvm_function, load_eight
 
 # %% ../../nbs/internals/25_word_table.ipynb #38acad1f
 _ODD = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio. Multiplying by an odd number loses nothing.
 
 
 @subroutine
-def _load_some(text: np.ndarray, at: int, count: int) -> int:
+def _load_some(text: np.ndarray, at: int, count: int) -> np.uint64:
     "The `count` bytes from `text[at]` on, for a count from 1 to 8."
     return load_eight(text, at) << uint64(64 - 8 * count)
 
@@ -48,7 +47,7 @@ def token_keys(text: np.ndarray, spans: np.ndarray) -> np.ndarray:
     return keys
 
 # %% ../../nbs/internals/25_word_table.ipynb #3c01cc7c
-@intrinsic
+@llvm_function
 def _prefetch(_context: Any, slots: Any, slot: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
         array = context.make_array(slots)(context, builder, arguments[0])
