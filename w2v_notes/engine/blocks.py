@@ -14,7 +14,9 @@ import numpy as np
 
 from w2v_notes.engine.simd import (
     LANES,
+    add_both,
     first_lane,
+    keep_rolled,
     lane_numbers,
     load,
     load_each,
@@ -36,27 +38,33 @@ TILE = 6
 
 @subroutine
 def score_rows(
-    hidden: Any, n_hidden: int, outputs: Any, n_outputs: int, width: int, scores: Any, stride: int
+    rows: Any, copies: Any, n_rows: int, outputs: Any, n_outputs: int, width: int, scores: Any, stride: int
 ) -> None:
-    """Set `scores[i * stride + j]` to the dot product of `hidden[i]` and `outputs[j]`.
+    """Set `scores[i * stride + j]` to `rows[i]` dot `outputs[j]`, and `copies[i]` to `rows[i]`.
 
     Tiles overshoot: `outputs` needs TILE more valid rows, and each row of `scores` LANES spare floats.
     """
     for j in range(0, n_outputs, TILE):
         six = (outputs[j], outputs[j + 1], outputs[j + 2], outputs[j + 3], outputs[j + 4], outputs[j + 5])
-        for i in range(0, n_hidden - 1, 2):
-            upper, lower = zeros(TILE), zeros(TILE)
+        for i in range(0, n_rows - 1, 2):
+            upper, lower, upper_copy, lower_copy = rows[i], rows[i + 1], copies[i], copies[i + 1]
+            totals = (zeros(TILE), zeros(TILE))
             for column in range(0, width, LANES):
-                block = load_each(six, column)
-                upper += block * load(hidden[i], column)
-                lower += block * load(hidden[i + 1], column)
-            store(scores, i * stride + j, sum_each(upper))
-            store(scores, (i + 1) * stride + j, sum_each(lower))
-        if n_hidden & 1:
-            last = zeros(TILE)
+                keep_rolled()
+                pair = (load(upper, column), load(lower, column))
+                totals = add_both(totals, pair, six, column)
+                store(upper_copy, column, pair[0])  # Free here: the multiply-adds set the pace.
+                store(lower_copy, column, pair[1])
+            store(scores, i * stride + j, sum_each(totals[0]))
+            store(scores, (i + 1) * stride + j, sum_each(totals[1]))
+        if n_rows & 1:
+            last, last_copy, total = rows[n_rows - 1], copies[n_rows - 1], zeros(TILE)
             for column in range(0, width, LANES):
-                last += load_each(six, column) * load(hidden[n_hidden - 1], column)
-            store(scores, (n_hidden - 1) * stride + j, sum_each(last))
+                keep_rolled()
+                vector = load(last, column)
+                total += load_each(six, column) * vector
+                store(last_copy, column, vector)
+            store(scores, (n_rows - 1) * stride + j, sum_each(total))
 
 # %% ../../nbs/internals/41_blocks.ipynb #4ad0a153
 def _fit(function: Callable, low: float, high: float) -> tuple[np.float32, ...]:
@@ -94,6 +102,7 @@ def logistic_steps(scores: Any, n_hidden: int, signs: Any, n_outputs: int, strid
         used = where_less(lane_numbers(), n_outputs - j, 1.0, 0.0)
         sign = load(signs, j) * used
         for i in range(n_hidden):
+            keep_rolled()
             margin = load(scores, i * stride + j) * sign
             shortfall = where_less(0.0, margin, 0.0, 0.0 - margin)
             e = exp_of_negative(0.0 - (margin + 2.0 * shortfall))
@@ -106,10 +115,12 @@ def logistic_steps(scores: Any, n_hidden: int, signs: Any, n_outputs: int, strid
 def _add_panel(panel: Any, column: int, job: Any) -> None:
     targets, n_targets, sources, n_sources, weights, target_step, source_step, upcoming = job
     for i in range(n_targets):
+        keep_rolled()
         prefetch_like(panel, upcoming[i], column)
         total = load_like(panel, targets[i], column)
         weight = pointer(weights, i * target_step)
         for j in range(n_sources):
+            keep_rolled()
             total += weight[j * source_step] * load_like(panel, sources[j], column)
         store(targets[i], column, total)
 

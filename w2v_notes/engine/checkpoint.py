@@ -75,8 +75,8 @@ def _read_model(file: Container, options: Options) -> Model:
     )
     if len(set(words)) != len(words) or len(words) < 2 or model.counts.min() < 1:
         raise file.damaged("its words and counts are not a vocabulary")
-    if not all(np.isfinite(matrix).all() for matrix in model.matrices):
-        raise file.damaged("its vectors are not all finite")
+    if not (model.losses and all(np.isfinite(matrix).all() for matrix in model.matrices)):
+        raise file.damaged("its vectors are untrained or not finite")
     return model
 
 

@@ -108,7 +108,10 @@ class DenseTrainer:
         "Train positions `first..last` of `batch`. Returns the summed loss and the number of predictions."
         has_context = batch.stops[first:last] - batch.starts[first:last] > 1
         positions = first + np.flatnonzero(has_context)
-        results = [self._step(batch, positions[i : i + BLOCK], rate) for i in range(0, len(positions), BLOCK)]
+        with np.errstate(all="ignore"):  # Divergence is reported once, after the epoch.
+            results = [
+                self._step(batch, positions[i : i + BLOCK], rate) for i in range(0, len(positions), BLOCK)
+            ]
         return sum(loss for loss, _ in results), sum(count for _, count in results)
 
     def _step(self, batch: Batch, positions: np.ndarray, rate: float) -> tuple[float, int]:

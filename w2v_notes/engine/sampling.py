@@ -121,8 +121,9 @@ def draw_negatives(batch: Batch, first: int, last: int, noise: np.ndarray, negat
                 column = place * len(noise) >> 32
                 alias = np.int64(table[2 * column + 1])
                 drawn = alias + (column - alias) * (coin <= table[2 * column])
-                rows[count], signs[count] = drawn, -1.0
-                count += drawn != word
+                if drawn != word:
+                    rows[count], signs[count] = drawn, -1.0
+                    count += 1
         batch.offsets[i + 1] = count
 
 

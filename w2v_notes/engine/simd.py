@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['LANES', 'CACHE_LINE', 'Floats', 'zeros', 'where_less', 'lane_numbers', 'nearest_whole', 'power_of_two', 'sum_each',
-           'first_lane', 'pointer', 'load', 'load_like', 'load_each', 'store', 'prefetch_like', 'padded',
-           'aligned_zeros', 'aligned_copy']
+           'first_lane', 'pointer', 'load', 'load_like', 'load_each', 'store', 'prefetch_like', 'keep_rolled',
+           'add_both', 'padded', 'aligned_zeros', 'aligned_copy']
 
 # %% ../../nbs/internals/40_simd.ipynb #d83459fc
 import operator
@@ -130,8 +130,9 @@ def power_of_two(_typing: Any, whole: Any) -> Any:
 
     return whole(whole), _lanewise(power)
 
-# %% ../../nbs/internals/40_simd.ipynb #d19972e4
-_NEIGHBOURS = ([0, 2, 8, 10, 4, 6, 12, 14], [1, 3, 9, 11, 5, 7, 13, 15])
+# %% ../../nbs/internals/40_simd.ipynb #889144c0
+_SINGLES = ([0, 8, 1, 9, 4, 12, 5, 13], [2, 10, 3, 11, 6, 14, 7, 15])
+_PAIRS = ([0, 1, 8, 9, 4, 5, 12, 13], [2, 3, 10, 11, 6, 7, 14, 15])
 _HALVES = ([0, 1, 2, 3, 8, 9, 10, 11], [4, 5, 6, 7, 12, 13, 14, 15])
 
 
@@ -141,7 +142,7 @@ def sum_each(_typing: Any, block: Any) -> Any:
 
     def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         vectors = cgutils.unpack_tuple(builder, values[0], block.count)
-        for left, right in (_NEIGHBOURS, _NEIGHBOURS, _HALVES):
+        for left, right in (_SINGLES, _PAIRS, _HALVES):
             pairs = zip(vectors[::2], [*vectors[1::2], vectors[-1]], strict=False)
             vectors = [builder.fadd(_shuffle(builder, *p, left), _shuffle(builder, *p, right)) for p in pairs]
         return cgutils.pack_array(builder, vectors)
@@ -237,6 +238,34 @@ def prefetch_like(_typing: Any, block: Any, row: Any, column: Any) -> Any:
             )
 
     return types.void(block, row, types.intp), generate
+
+# %% ../../nbs/internals/40_simd.ipynb #0c5ef6ea
+@intrinsic
+def keep_rolled(_typing: Any) -> Any:
+    "Stop the enclosing loop from being unrolled. It emits no instruction."
+
+    def generate(_context: Any, builder: Any, *_: Any) -> None:
+        nothing = ir.InlineAsm(ir.FunctionType(ir.VoidType(), []), "", "", side_effect=True)
+        builder.call(nothing, [], attrs=["convergent", "nounwind"])
+
+    return types.void(), generate
+
+
+@intrinsic
+def add_both(_typing: Any, totals: Any, factors: Any, rows: Any, column: Any) -> Any:
+    "`totals[i] + factors[i] * load_each(rows, column)` for i = 0 and 1, loading one row at a time."
+
+    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        sums, scales = (cgutils.unpack_tuple(builder, pair) for pair in values[:2])
+        for j, row in enumerate(cgutils.unpack_tuple(builder, values[2])):
+            loaded = builder.load(_at(builder, row, values[3], 1)[0], align=4)
+            for i in range(2):
+                product = builder.fmul(builder.extract_value(scales[i], 0), loaded, flags=["contract"])
+                total = builder.fadd(builder.extract_value(sums[i], j), product, flags=["contract"])
+                sums[i] = builder.insert_value(sums[i], total, j)
+        return context.make_tuple(builder, totals, sums)
+
+    return totals(totals, factors, rows, types.intp), generate
 
 # %% ../../nbs/internals/40_simd.ipynb #d2663d4f
 def padded(size: int) -> int:

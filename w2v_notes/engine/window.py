@@ -12,7 +12,16 @@ import numpy as np
 
 from .blocks import add_products, logistic_steps, score_rows
 from .sampling import SLACK, Batch
-from .simd import LANES, aligned_zeros, load, padded, pointer, prefetch_like, store, zeros
+from w2v_notes.engine.simd import (
+    LANES,
+    aligned_zeros,
+    keep_rolled,
+    padded,
+    pointer,
+    prefetch_like,
+    store,
+    zeros,
+)
 from ..support.jit import kernel, subroutine
 
 # %% ../../nbs/internals/43_window_kernel.ipynb #a4579784
@@ -56,42 +65,31 @@ def _locate(matrix: Rows, ids: Any, count: int, addresses: Any) -> None:
         row = max(ids[i], 0)
         addresses[i] = (own if row < n_own else shared) + row * row_bytes
 
-# %% ../../nbs/internals/43_window_kernel.ipynb #e1a3d71a
+# %% ../../nbs/internals/43_window_kernel.ipynb #e832ac42
 @subroutine
-def _descend(
-    scratch: Scratch, n_hidden: int, targets: Any, outputs: Any, signs: Any, n_outputs: int, rate: float
-) -> float:
-    "Update the outputs, and add the hidden rows' steps to `targets`."
+def _descend(scratch: Scratch, rows: Any, targets: Any, n_rows: int, decisions: Any, rate: float) -> float:
+    "Score `rows` against the outputs, update the outputs, and add the steps for `rows` to `targets`."
+    outputs, signs, n_outputs = decisions
     hidden, steps = pointer(scratch.hidden_rows, 0), pointer(scratch.scores, 0)
     width, stride, one = scratch.hidden.shape[1], scratch.scores.shape[1], np.int64(1)
-    score_rows(hidden, n_hidden, outputs, n_outputs, width, steps, stride)
-    loss = logistic_steps(steps, n_hidden, signs, n_outputs, stride, rate)
-    add_products(width, targets, n_hidden, outputs, n_outputs, steps, stride, one, targets)
-    add_products(
-        width, outputs, n_outputs, hidden, n_hidden, steps, one, stride, pointer(outputs, _ROWS_AHEAD)
-    )
+    score_rows(rows, hidden, n_rows, outputs, n_outputs, width, steps, stride)
+    loss = logistic_steps(steps, n_rows, signs, n_outputs, stride, rate)
+    add_products(width, targets, n_rows, outputs, n_outputs, steps, stride, one, targets)
+    add_products(width, outputs, n_outputs, hidden, n_rows, steps, one, stride, pointer(outputs, _ROWS_AHEAD))
     return loss
 
-# %% ../../nbs/internals/43_window_kernel.ipynb #76ee0107
+# %% ../../nbs/internals/43_window_kernel.ipynb #2c772cd1
 @subroutine
-def _skipgram_step(
-    scratch: Scratch, n_context: int, outputs: Any, signs: Any, n_outputs: int, rate: float
-) -> float:
-    hidden, loss = pointer(scratch.hidden_rows, 0), 0.0
+def _skipgram_step(scratch: Scratch, n_context: int, decisions: Any, rate: float) -> float:
+    loss = 0.0
     for first in range(0, n_context, GROUP):
-        group, size = pointer(scratch.context_rows, first), min(GROUP, n_context - first)
-        for i in range(size):
-            source, copy = group[i], hidden[i]
-            for column in range(0, scratch.hidden.shape[1], LANES):
-                store(copy, column, load(source, column))
-        loss += _descend(scratch, size, group, outputs, signs, n_outputs, rate)
+        group = pointer(scratch.context_rows, first)
+        loss += _descend(scratch, group, group, min(GROUP, n_context - first), decisions, rate)
     return loss
 
 
 @subroutine
-def _cbow_step(
-    scratch: Scratch, n_context: int, outputs: Any, signs: Any, n_outputs: int, rate: float
-) -> float:
+def _cbow_step(scratch: Scratch, n_context: int, decisions: Any, rate: float) -> float:
     mean, step = pointer(scratch.hidden_rows, 0), pointer(scratch.hidden_rows, 1)
     context, share = pointer(scratch.context_rows, 0), pointer(scratch.scores, scratch.scores.shape[1])
     width, zero, one = scratch.hidden.shape[1], np.int64(0), np.int64(1)
@@ -99,7 +97,7 @@ def _cbow_step(
     for column in range(0, 2 * width, LANES):
         store(mean[0], column, zeros(1))
     add_products(width, mean, one, context, n_context, share, zero, zero, mean)
-    loss = _descend(scratch, one, step, outputs, signs, n_outputs, rate)
+    loss = _descend(scratch, mean, step, one, decisions, rate)
     add_products(width, context, n_context, step, one, share, zero, zero, context)
     return loss
 
@@ -123,17 +121,19 @@ def train_windows(
     loss, predictions = 0.0, 0
     for i in range(first, last):
         for column in range(0, scratch.hidden.shape[1], 2 * LANES):
+            keep_rolled()
             prefetch_like(zeros(1), input_rows[i + window + 2], column)
         start, n_context = batch.starts[i], batch.stops[i] - batch.starts[i] - 1
         if n_context < 1:
             continue
         for j in range(start, start + n_context):
+            keep_rolled()
             context[j - start] = input_rows[j + (j >= i)]
         offset, n_outputs = batch.offsets[i], batch.offsets[i + 1] - batch.offsets[i]
-        rows, signs = pointer(output_rows, offset), pointer(batch.signs, offset)
+        decisions = (pointer(output_rows, offset), pointer(batch.signs, offset), n_outputs)
         if cbow:
-            loss += _cbow_step(scratch, n_context, rows, signs, n_outputs, np.float32(rate))
+            loss += _cbow_step(scratch, n_context, decisions, np.float32(rate))
         else:
-            loss += _skipgram_step(scratch, n_context, rows, signs, n_outputs, np.float32(rate))
+            loss += _skipgram_step(scratch, n_context, decisions, np.float32(rate))
         predictions += 1 if cbow else n_context
     return loss, predictions

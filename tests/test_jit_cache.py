@@ -1,0 +1,33 @@
+"""Compiled code is cached, never stale, and optional."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import w2v_notes
+
+KERNEL = "from .support.jit import kernel\n{}\n@kernel\ndef {}():\n    return {}\n"
+CALL = "from w2v_notes.caller import outer; print(outer(), sum(outer.stats.cache_hits.values()))"
+
+
+def test_cache_follows_a_callee_and_survives_damage(tmp_path):
+    package, cache = tmp_path / "w2v_notes", tmp_path / "cache"
+    shutil.copytree(Path(w2v_notes.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
+    (package / "caller.py").write_text(KERNEL.format("from .callee import inner", "outer", "inner()"))
+
+    def value_and_hits(callee_returns, folder=cache):
+        (package / "callee.py").write_text(KERNEL.format("", "inner", callee_returns))
+        environment = {**os.environ, "NUMBA_CACHE_DIR": str(folder)}
+        return subprocess.check_output(
+            [sys.executable, "-B", "-c", CALL], cwd=tmp_path, env=environment
+        ).split()
+
+    assert value_and_hits(1) == [b"1", b"0"]
+    assert value_and_hits(1) == [b"1", b"1"]
+    assert value_and_hits(2) == [b"2", b"0"]
+    for entry in cache.rglob("*.nb?"):
+        entry.write_bytes(b"damaged")
+    assert value_and_hits(2) == [b"2", b"0"]
+    assert value_and_hits(2, folder=package / "caller.py" / "no folder can be here") == [b"2", b"0"]

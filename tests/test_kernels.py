@@ -1,0 +1,121 @@
+"""The tuned kernels against the chapters' plain functions, on the same samples."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from topic_corpus import VARIANTS
+
+from w2v_notes import Word2Vec
+from w2v_notes.engine.dense import BLOCK
+from w2v_notes.engine.learner import Chunk, Learner, Task
+from w2v_notes.engine.merge import merge_rows
+from w2v_notes.engine.sampling import LINE_END
+from w2v_notes.engine.simd import aligned_copy
+from w2v_notes.engine.window import GROUP, Rows
+from w2v_notes.hierarchical_softmax import hierarchical_loss, huffman_paths
+from w2v_notes.negative_sampling import negative_sampling_loss
+from w2v_notes.softmax import softmax_loss
+
+RATE = 0.05
+
+
+class PlainTrainer:
+    """Gradient descent in float64, with the chapters' losses, on the samples in a batch."""
+
+    def __init__(self, task, batch, inputs, outputs):
+        self.task, self.batch, self.V, self.U = task, batch, inputs.copy(), outputs.copy()
+        self.loss, self.predictions = 0.0, 0
+
+    def predict(self, v, target, position):
+        if self.task.options.loss == "softmax":
+            return softmax_loss(v, self.U, target)
+        if self.task.options.loss == "hierarchical":
+            return hierarchical_loss(v, self.U, *self.task.paths.of(int(target)))
+        negatives = self.batch.rows[self.batch.offsets[position] + 1 : self.batch.offsets[position + 1]]
+        return negative_sampling_loss(v, self.U, target, negatives)
+
+    def step(self, examples):
+        """One step down the summed loss of (position, words whose mean predicts, word predicted)."""
+        grad_V, grad_U = np.zeros_like(self.V), np.zeros_like(self.U)
+        for position, sources, target in examples:
+            loss, grad_v, grad_outputs = self.predict(self.V[sources].mean(axis=0), target, position)
+            np.add.at(grad_V, sources, grad_v / len(sources))
+            grad_U += grad_outputs
+            self.loss, self.predictions = self.loss + loss, self.predictions + 1
+        self.V -= RATE * grad_V
+        self.U -= RATE * grad_U
+
+    def examples(self, i):
+        batch, options = self.batch, self.task.options
+        word = batch.tokens[i]
+        context = [batch.tokens[j] for j in range(batch.starts[i], batch.stops[i]) if j != i]
+        if options.architecture == "cbow":
+            return [(i, context, word)] if context else []
+        return [(i, [word], other) if options.loss == "softmax" else (i, [other], word) for other in context]
+
+    def train(self, positions):
+        windows = [examples for i in positions if (examples := self.examples(i))]
+        if self.task.options.loss == "softmax":
+            for start in range(0, len(windows), BLOCK):
+                self.step([example for window in windows[start : start + BLOCK] for example in window])
+        else:
+            for window in windows:
+                for start in range(0, len(window), GROUP):
+                    self.step(window[start : start + GROUP])
+
+
+@pytest.mark.parametrize(("architecture", "loss"), VARIANTS)
+@pytest.mark.parametrize(
+    ("vector_size", "window", "negative", "words"),
+    [(1, 1, 1, 2), (7, 3, 4, 5), (100, 5, 5, 40), (33, 20, 6, 300), (301, 2, 15, 9), (129, 4, 25, 17)],
+)
+def test_kernel_takes_the_plain_steps(architecture, loss, vector_size, window, negative, words):
+    random = np.random.default_rng(vector_size)
+    corpus = random.integers(words, size=100).astype(np.int32)  # Few words, so windows repeat them.
+    corpus[[3, 5, 60, -1]] = LINE_END
+    corpus.flags.writeable = False
+    counts = np.sort(random.zipf(1.5, words))[::-1]
+    sizes = {"vector_size": vector_size, "window": window, "negative": negative}
+    options = Word2Vec(architecture=architecture, loss=loss, sample=0, **sizes)._options
+    task = Task(options, counts, huffman_paths(counts) if loss == "hierarchical" else None)
+    V, U = random.normal(scale=vector_size**-0.5, size=(2, words, vector_size))
+
+    # As on several threads, the first rows are trained in a private copy.
+    own = words if loss == "softmax" else words // 2
+    views = [Rows(aligned_copy(matrix[:own]), aligned_copy(matrix)) for matrix in (V, U)]
+    learner = Learner(task, corpus, *views)
+    learner.train(Chunk(0, len(corpus), key=7, rate=RATE))
+    plain = PlainTrainer(task, learner._batch, V, U)
+    plain.train(range(len(corpus)))
+
+    assert learner.predictions == plain.predictions > 0
+    assert learner.loss == pytest.approx(plain.loss, rel=1e-4)
+    for view, before, expected in zip(views, (V, U), (plain.V, plain.U), strict=True):
+        trained = np.vstack([view.own, view.shared[own:]])
+        assert np.abs(expected - before).max() > 1e-2
+        np.testing.assert_allclose(trained[:, :vector_size], expected, atol=5e-5)
+        assert not trained[:, vector_size:].any()
+
+
+@pytest.mark.parametrize("copies", [1, 2, 5])
+def test_merge_is_the_scaled_sum(copies):
+    random = np.random.default_rng(copies)
+    start = random.normal(size=(30, 21))
+    moves = random.normal(size=(copies, 30, 21)) + np.linspace(0, 3, 30)[:, None]  # Ever more alike.
+    total = moves.sum(axis=0)
+    scale = np.minimum(1, (moves**2).sum(axis=(0, 2)) / (total**2).sum(axis=1))
+    base, trained = aligned_copy(start), [aligned_copy(start + move) for move in moves]
+    merge_rows(base, trained, 2, 30)
+    np.testing.assert_allclose(base[2:, :21], (start + scale[:, None] * total)[2:], atol=1e-5)
+    assert np.array_equal(base[:2], aligned_copy(start[:2]))
+    assert all(np.array_equal(copy[2:], base[2:]) for copy in trained)
+
+
+def test_kernels_are_right_on_a_cpu_without_avx2():
+    command = [sys.executable, "-m", "pytest", "-q", "-o", "addopts=", __file__, "-k", "not avx2"]
+    environment = {**os.environ, "NUMBA_CPU_NAME": "generic"}
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stdout

@@ -1,0 +1,80 @@
+"""The engine's random choices have the distributions that the chapters give."""
+
+import numpy as np
+import pytest
+
+from w2v_notes import Word2Vec
+from w2v_notes.engine.learner import Epoch, Task
+from w2v_notes.engine.sampling import LINE_END, draw_negatives, draw_windows, empty_batch
+from w2v_notes.negative_sampling import noise_distribution
+from w2v_notes.vocabulary import keep_probability
+
+COUNTS = np.array([60_000, 25_000, 10_000, 4_000, 1_000])
+
+
+def drawn(corpus, start=0, stop=None, **options):
+    stop = len(corpus) if stop is None else stop
+    task = Task(Word2Vec(**options)._options, COUNTS, None)
+    batch = empty_batch(stop - start, task.options.window, task.most_decisions)
+    first, last = draw_windows(corpus, start, stop, task.keep, task.options.window, 11, batch)
+    draw_negatives(batch, first, last, task.noise, task.options.negative, 12)
+    return batch, first, last
+
+
+@pytest.fixture(scope="module")
+def one_long_line():
+    corpus = np.random.default_rng(0).permutation(np.repeat(np.arange(5, dtype=np.int32), COUNTS))
+    corpus.flags.writeable = False
+    return corpus
+
+
+def test_tokens_are_kept_with_the_chapters_probability(one_long_line):
+    batch, first, last = drawn(one_long_line, sample=0.02)
+    kept = np.bincount(batch.tokens[first:last])
+    np.testing.assert_allclose(kept / COUNTS, keep_probability(COUNTS, 0.02), atol=0.02)
+
+
+def test_radius_is_uniform_and_windows_are_symmetric(one_long_line):
+    batch, _, last = drawn(one_long_line, sample=0, window=4)
+    inner = np.arange(4, last - 4)
+    assert np.array_equal(inner - batch.starts[inner], batch.stops[inner] - 1 - inner)
+    np.testing.assert_allclose(
+        np.bincount(inner - batch.starts[inner]) / len(inner), [0] + [0.25] * 4, atol=0.01
+    )
+
+
+@pytest.mark.parametrize("exponent", [0.75, 0, -0.5])
+def test_negatives_follow_the_noise_distribution_less_the_target(exponent):
+    corpus = np.full(50_000, 1, np.int32)
+    corpus.flags.writeable = False
+    batch, _, last = drawn(corpus, sample=0, ns_exponent=exponent)
+    rows, signs = batch.rows[: batch.offsets[last]], batch.signs[: batch.offsets[last]]
+    expected = noise_distribution(COUNTS, exponent) * [1, 0, 1, 1, 1]
+    assert np.array_equal(rows[signs > 0], corpus)
+    np.testing.assert_allclose(np.bincount(rows[signs < 0]) / (5 * len(corpus)), expected, atol=0.005)
+
+
+def test_windows_reach_across_chunks_as_if_the_line_were_whole(one_long_line):
+    def windows(start, stop):
+        batch, first, last = drawn(one_long_line, start, stop, sample=0.02, window=1)
+        return [batch.tokens[batch.starts[i] : batch.stops[i]].tolist() for i in range(first, last)]
+
+    assert [window for start in range(0, 700, 7) for window in windows(start, start + 7)] == windows(0, 700)
+
+
+def test_windows_end_with_the_line():
+    corpus = np.tile(np.int32([0, 0, 0, LINE_END, 1, LINE_END, 2, 2, LINE_END]), 50)
+    corpus.flags.writeable = False
+    batch, first, last = drawn(corpus, sample=0, window=9)
+    for i in range(first, last):
+        assert set(batch.tokens[batch.starts[i] : batch.stops[i]]) == {batch.tokens[i]} - {LINE_END}
+
+
+def test_a_plan_covers_the_corpus_once_while_the_rate_falls_to_zero():
+    options = Word2Vec(epochs=2, alpha=0.1)._options
+    plans = [Epoch(options, 0, number).plan(1003, 10) for number in range(2)]
+    for plan in plans:
+        assert sorted(i for chunk in plan for i in range(chunk.start, chunk.stop)) == list(range(1003))
+    rates = [chunk.rate for plan in plans for chunk in plan]
+    np.testing.assert_allclose(rates, np.linspace(0.1, 0, len(rates)), atol=1e-3)
+    assert plans[0][0].key != plans[1][0].key
