@@ -19,8 +19,9 @@ def read(folder, content, **options):
     [
         "the 1200\n학교 7\nnew york 3\n",
         "\ufeffthe\t1200 \r\n\r\n학교\t7\r\nnew york\t3",
-        "# From Wikipedia\nword count\nthe 1200.0\n학교 7.0\nnew york 3.0\n",
+        "# Wikipedia, 2017\nword count\nthe 1200.0\n학교 7.0\nnew york 3.0\n",
         'Word,Frequency\nthe,1200\n"학교","7"\nnew york, 3\n,\n',
+        "count,word\n1200,the\n7,학교\n3,new york\n",
         "the;1200\n학교;7\nnew york;3\n",
         "   1200 the\n      7 학교\n      3 new york\n",
         "the 1000\n학교 7\nnew york 3\nthe 200\n",
@@ -35,17 +36,16 @@ def test_ordinary_ways_to_save_counts(tmp_path, content):
 def test_punctuation_and_numbers_are_words(tmp_path):
     expected = {",": 9, "#": 8, '"a"': 7, "1990": 6, "count": 5, "a,": 4}
     assert read(tmp_path, "".join(f"{word} {count}\n" for word, count in expected.items())) == expected
+    assert read(tmp_path, "#\t9\nroute 66\t5\n") == {"#": 9, "route 66": 5}
     assert read(tmp_path, "17 300\n4 200\n") == {"17": 300, "4": 200}
     assert read(tmp_path, '",",9\n"""",8\n') == {",": 9, '"': 8}
 
 
-@pytest.mark.parametrize(
-    "row", ["the 1,234", "the 1.234", "the 1.000", "the -5", "the", "the nan", "the " + "9" * 30]
-)
+@pytest.mark.parametrize("count", ["1,234", "1.234", "1.000", "1 000", "12 34", "-5", "", "n/a", "9" * 30])
 @pytest.mark.parametrize("before", ["", "a 1\nb 2\n"])
-def test_a_doubtful_count_is_refused_with_its_line(tmp_path, before, row):
+def test_a_doubtful_count_is_refused_with_its_line(tmp_path, before, count):
     with pytest.raises(ValueError, match=f"line {before.count(chr(10)) + 1}: expected `word count`"):
-        read(tmp_path, before + row)
+        read(tmp_path, f"{before}the {count}")
 
 
 def test_empty_and_wrongly_encoded_files(tmp_path):

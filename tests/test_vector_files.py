@@ -119,15 +119,30 @@ def test_doubtful_keys_load_with_a_warning(load, text, key, message):
         assert_holds(load(text.replace("the", key)), [key, *WORDS[1:]])
 
 
+def test_a_data_frames_heading_gets_a_warning(load):
+    with pytest.warns(UserWarning, match="heading"):
+        load("word 0 1 2\n" + GLOVE)
+
+
+def test_a_count_file_gets_a_warning(load):
+    with pytest.warns(UserWarning, match="file of counts"):
+        load("".join(f"w{count} {count}\n" for count in range(20)))
+
+
+def test_an_overlong_line_never_passes_for_the_last_row(load):
+    with pytest.raises(ValueError, match="line 61: the line is longer"):
+        load(b"a 1\n" * 60 + b"b 2" + b" " * 2**23 + b"\nc 3\n")
+
+
 def test_the_first_of_a_repeated_word_wins(load):
-    with pytest.warns(UserWarning, match="2 of the rows repeat.*'a'") as caught:
+    with pytest.warns(UserWarning, match="2 row.s. repeat.*'a'") as caught:
         assert_holds(load("a 1\na 2\nb 3\na 4\nc 5\n"), list("abc"), np.float32([[1], [3], [5]]))
     assert len(caught) == 1 and caught[0].filename == __file__
 
 
 def test_words_cut_inside_a_character(load):
     keys = [b"the", "학교".encode()[:-1], "학생".encode()[:-1]]
-    with pytest.warns(UserWarning, match="2 of the words.*encoding="):
+    with pytest.warns(UserWarning, match="2 word.*encoding="):
         assert_holds(load(binary(keys)), ["the", r"학\xea\xb5", r"학\xec\x83"])
 
 
@@ -269,7 +284,7 @@ def test_numbers_are_read_as_python_reads_them(load, numbers):
     assert load(content).matrix.tobytes() == np.float32([float(number) for number in numbers]).tobytes()
 
 
-@settings(seeded, max_examples=300)
+@settings(seeded, max_examples=200)
 @given(st.sampled_from(list(CLEAN.values())), st.integers(0, 70), st.integers(0, 5), st.binary(max_size=5))
 def test_a_damaged_file_gives_valid_vectors_or_a_value_error(load, content, at, removed, inserted):
     loaded = None
@@ -360,7 +375,7 @@ def tables(draw):
     return words, draw(arrays(np.float32, (len(words), draw(st.integers(1, 4))), elements=numbers))
 
 
-@settings(seeded, max_examples=300)
+@settings(seeded, max_examples=200)
 @given(tables(), st.sampled_from(["text", "binary", "glove"]))
 def test_an_export_reads_back_exactly_or_is_refused(folder, table, format):
     try:

@@ -8,21 +8,22 @@ __all__ = ['MAX_COUNT_LINE', 'read_counts']
 # %% ../../nbs/internals/32_counts.ipynb #0a0884a4
 import re
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 
 from .atomic import PathLike
 from .opening import read_lines
 
-# %% ../../nbs/internals/32_counts.ipynb #842abd1b
-_COUNT = r"(?P<count>[0-9]{1,18})(?:\.0)?"  # A data frame may have stored the counts as floats.
+# %% ../../nbs/internals/32_counts.ipynb #eb6030f4
+_COUNT = r"(?P<count>0|[1-9][0-9]{0,17})(?:\.0)?"  # A data frame may have stored the counts as floats.
 _GROUPED = r"(?!.*[ \t][0-9]{1,3}(?:,[0-9]{3})+$)"  # Rules out "the 1,234" as a CSV row.
+_QUOTED = r'"(?:[^"]|"")+"'
 _LAYOUTS = {
-    "word,count": re.compile(rf'{_GROUPED}(?P<word>"(?:[^"]|"")+"|[^,]*[^, \t]) ?, ?"?{_COUNT}"?'),
-    "word;count": re.compile(rf'(?P<word>"(?:[^"]|"")+"|[^;]*[^; \t]) ?; ?"?{_COUNT}"?'),
+    "word,count": re.compile(rf'{_GROUPED}(?P<word>{_QUOTED}|[^,]*[^, \t]) ?, ?"?{_COUNT}"?,*'),
+    "word;count": re.compile(rf'(?P<word>{_QUOTED}|[^;]*[^; \t]) ?; ?"?{_COUNT}"?;*'),
     "word count": re.compile(rf"(?P<word>[^\t]*[^ \t])[ \t]+{_COUNT}"),
     "count word": re.compile(rf"{_COUNT}[ \t]+(?P<word>[^ \t][^\t]*)"),
+    "count,word": re.compile(rf'"?{_COUNT}"?, ?(?P<word>{_QUOTED}|[^,]+),*'),
 }
-_HEADING = re.compile(r"(?i)(?:.*[\W_])?(?:counts?|freq|frequency|occurrences|n)(?:[\W_].*)?")
 _SAMPLE_ROWS = 200
 MAX_COUNT_LINE = 2**16
 
@@ -31,29 +32,43 @@ def _layout(lines: Sequence[str]) -> str:
     "The layout that most of `lines` fit."
     return max(_LAYOUTS, key=lambda name: sum(bool(_LAYOUTS[name].fullmatch(line)) for line in lines))
 
-# %% ../../nbs/internals/32_counts.ipynb #096e8da2
-def _word(field: str, layout: str) -> str:
-    quoted = " " not in layout and len(field) > 2 and field[0] == field[-1] == '"'
-    return field[1:-1].replace('""', '"') if quoted else field
+# %% ../../nbs/internals/32_counts.ipynb #364f2226
+_COUNT_COLUMN = re.compile(r"(?i)(?<![^\W_])(?:counts?|freq|frequency|occurrences|n)(?![^\W_])")
 
 
+def _is_preamble(line: str) -> bool:
+    "Whether `line` is a comment or a row of column names."
+    if line.startswith("#") and not re.fullmatch(r"\S*[ \t,;]+[0-9.]+", line):
+        return True
+    return bool(re.fullmatch(r'(?:[^\W\d]|[" \t,;])+', line) and _COUNT_COLUMN.search(line))
+
+
+def _parse(line: str, layout: str) -> tuple[str, int]:
+    row = _LAYOUTS[layout].fullmatch(line) if len(line) <= MAX_COUNT_LINE else None
+    if not row:
+        raise ValueError("expected `word count`, with the count as a whole number in plain digits")
+    word = row["word"]
+    if " " not in layout and re.fullmatch(_QUOTED, word):
+        word = word[1:-1].replace('""', '"')
+    elif " " in layout and " " in word and "\t" not in line and any(map(str.isdecimal, word.split(" "))):
+        raise ValueError("expected `word count`, with a tab between them if the word holds a number")
+    return word, int(row["count"])
+
+# %% ../../nbs/internals/32_counts.ipynb #37250a11
 def read_counts(path: PathLike, encoding: str | None = None) -> dict[str, int]:
     "Each word's count, in the file's order. The counts of a repeated word add up."
-    stripped = (line.strip(" \t\r\n")[: MAX_COUNT_LINE + 1] for line in read_lines(path, encoding))
-    rows = ((number, line) for number, line in enumerate(stripped, 1) if line.strip(",;"))
+    lines = (line.strip(" \t")[: MAX_COUNT_LINE + 1] for line in read_lines(path, encoding))
+    filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip(",;"))
+    rows = dropwhile(lambda row: _is_preamble(row[1][:200]), filled)
     sample = list(islice(rows, _SAMPLE_ROWS))
     layout = _layout([line for _, line in sample])
     counts: dict[str, int] = {}
     for number, line in chain(sample, rows):
-        if len(line) <= MAX_COUNT_LINE and (row := _LAYOUTS[layout].fullmatch(line)):
-            word = _word(row["word"], layout)
-            counts[word] = counts.get(word, 0) + int(row["count"])
-        elif counts or not (line.startswith("#") or _HEADING.fullmatch(line[:200])):
-            expected = layout if counts else "word count"
-            raise ValueError(
-                f"{path}, line {number}: expected `{expected}`, with the count as a whole number "
-                f"in plain digits, but found {line[:60]!r}"
-            )
+        try:
+            word, count = _parse(line, layout)
+        except ValueError as error:
+            raise ValueError(f"{path}, line {number}: {error}, but found {line[:60]!r}") from None
+        counts[word] = counts.get(word, 0) + count
     if not any(counts.values()):
         raise ValueError(f"{path} holds no counts: expected lines of `word count`")
     return counts

@@ -120,7 +120,7 @@ def _scan_text(text: np.ndarray, at: int, bits: np.ndarray, spans: np.ndarray) -
 
 # %% ../../nbs/internals/36_vector_readers.ipynb #d1158f66
 _Run = tuple[list[bytes], np.ndarray, bytes]
-_ODD_LINES = re.compile(rb"[^\n]*\n*")  # One line, and any empty ones after it.
+_ODD_LINES = re.compile(rb"([^\n]*)(?:[ \t\r]*+\n)*+")  # One line, and any blank ones after it.
 
 
 def _scan_block(block: bytes, dimensions: int) -> list[_Run]:
@@ -131,9 +131,11 @@ def _scan_block(block: bytes, dimensions: int) -> list[_Run]:
     runs, at = [], 0
     while at < len(block):
         rows, at = _scan_text(text, at, vectors.view(np.uint32), spans)
-        odd = _ODD_LINES.match(block, at)[0]  # type: ignore[index]
+        odd, line = _ODD_LINES.match(block, at).group(0, 1)  # type: ignore[union-attr]
         runs.append(([block[start:end] for start, end in spans[:rows].tolist()], vectors[:rows], odd))
         vectors, at = vectors[rows:], at + len(odd)
+        if line.strip(BLANKS) and len(line) < 2 * dimensions:
+            break  # Too short for a row, so reading ends here with an error.
     return runs
 
 
@@ -146,6 +148,7 @@ def _whole_lines(body: Iterator[bytes]) -> Iterator[bytes]:
             rest = b""
         rest += block[end:]
         if len(rest) > MAX_LINE_BYTES:
+            rest += b" ..."  # So that it cannot pass for a whole row.
             break
     if rest:
         yield rest + b"\n"
@@ -274,7 +277,7 @@ def _decode_keys(rows: _Rows) -> list[str]:
             faulty.append(words[-1])
     if faulty:
         rows.notes.append(
-            f"{len(faulty):,} of the words are not valid {encoding}. Their bytes were spelt out, "
+            f"{len(faulty):,} word(s) are not valid {encoding}. Their bytes were spelt out, "
             f"as in {faulty[0]:.40}. If the file is in another encoding, give it with encoding=, "
             "such as 'cp949' or 'latin-1'"
         )
@@ -288,7 +291,7 @@ def _drop_repeats(rows: _Rows, words: list[str]) -> list[str]:
     first: dict[str, int] = {}
     repeats = [word for row, word in enumerate(words) if first.setdefault(word, row) != row]
     rows.notes.append(
-        f"{len(repeats):,} of the rows repeat an earlier word, such as {repeats[0]!r:.40}. "
+        f"{len(repeats):,} row(s) repeat an earlier word, such as {repeats[0]!r:.40}. "
         "The first vector of each word is kept"
     )
     sources, kept = np.array(list(first.values())), rows.matrix[: len(first)]
@@ -311,9 +314,13 @@ def _check_whole(rows: _Rows) -> None:
         )
     if rows.doubtful:
         rows.notes.append(
-            f"{len(rows.doubtful):,} of the words end in a number, such as {_shown(rows.doubtful[0])}. "
+            f"{len(rows.doubtful):,} word(s) end in a number, such as {_shown(rows.doubtful[0])}. "
             f"The last {dimensions:,} numbers of a row are its vector, so check that no row has too many"
         )
+    if not claimed and dimensions > 2 and np.array_equal(rows.matrix[0], np.arange(dimensions)):
+        rows.notes.append("the first row is 0, 1, 2 and so on. If it is a data frame's heading, delete it")
+    if not claimed and dimensions == 1 and found > 10 and not (rows.matrix[:found] % 1).any():
+        rows.notes.append("each word has one whole number, so this looks like a file of counts, not vectors")
     if b"" in rows.keys:
         rows.notes.append(f"row {rows.keys.index(b'') + 1:,} has no word; its vector is kept under ''")
 

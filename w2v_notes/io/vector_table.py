@@ -125,7 +125,7 @@ def checked_table(
 
 # %% ../../nbs/internals/33_vector_table.ipynb #64c5fc1e
 VECTORS_VERSION = 1
-_MODEL_VERSION = 1  # The newest layout of a saved `Word2Vec` that `_from_model` understands.
+_MODEL_VERSION = 1  # Of a saved `Word2Vec`. It is here because `_from_model` must keep up with it.
 
 
 def pack_table(table: VectorTable) -> tuple[dict[str, np.ndarray], dict[str, Any]]:

@@ -101,7 +101,7 @@ def _check_text_keys(keys: list[bytes], format: str) -> list[str]:
     if not spaced:
         return []
     return [
-        f"{len(spaced):,} of the words hold a blank, such as {spaced[0].decode()!r:.40}. "
+        f"{len(spaced):,} word(s) hold a blank, such as {spaced[0].decode()!r:.40}. "
         "WordVectors.load reads them back, but gensim and most other tools do not"
     ]
 
