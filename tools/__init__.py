@@ -1,0 +1,1 @@
+"""Tools for maintainers. Run them from the project's root, as `python -m tools.NAME`."""
