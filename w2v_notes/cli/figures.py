@@ -67,11 +67,9 @@ _QUERIES = (
 )
 _MAP = (
     "france spain germany russia japan mexico",
-    "army navy troops soldiers artillery",
+    "army navy troops infantry artillery cavalry",
     "schools teachers students college education",
     "oil gas coal electricity fuel",
-    "taxes budget deficit spending debt",
-    "freedom liberty democracy dignity",
 )
 
 

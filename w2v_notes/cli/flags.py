@@ -49,7 +49,7 @@ def output_path(text: str) -> Output:
     return Output(os.path.expanduser(text))
 
 
-def paths_in(args: Namespace, kind: type | tuple[type, ...]) -> list[tuple[str, str]]:
+def paths_in(args: Namespace, kind: type[str] | tuple[type[str], ...]) -> list[tuple[str, str]]:
     "Each path of this `kind` in `args`, after the name of its argument."
     lists = {name: value if isinstance(value, list) else [value] for name, value in vars(args).items()}
     return [(name, value) for name, values in lists.items() for value in values if isinstance(value, kind)]

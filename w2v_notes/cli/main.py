@@ -24,26 +24,51 @@ _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP
 
 
 @contextmanager
+def _repeating_signals(finished: threading.Event) -> Iterator[None]:
+    "Within the block, a signal to stop is repeated until `finished` is set."
+    main_thread, (heard, wakeup) = threading.get_ident(), os.pipe()
+
+    def watch() -> None:
+        while number := os.read(heard, 1)[0]:  # Python writes each signal here, the repeats too.
+            if number in _STOP_SIGNALS and not finished.wait(_REPEAT_SECONDS):
+                signal.pthread_kill(main_thread, number)
+
+    os.set_blocking(wakeup, False)
+    earlier = signal.set_wakeup_fd(wakeup)
+    (watcher := threading.Thread(target=watch, daemon=True)).start()
+    try:
+        yield
+    finally:
+        signal.set_wakeup_fd(earlier)
+        os.write(wakeup, b"\0")
+        watcher.join()
+        os.close(heard)
+        os.close(wakeup)
+
+# %% ../../nbs/internals/89_cli_main.ipynb #5216fe09
+@contextmanager
 def _stoppable(received: list[int]) -> Iterator[None]:
     "Within the block, a signal to stop is added to `received` and raises `KeyboardInterrupt`."
+    finished = threading.Event()
 
     def stop(number: int, _frame: object) -> None:
-        if not received:
-            restore.callback(setattr, sys, "unraisablehook", sys.unraisablehook)
-            sys.unraisablehook = lambda _lost: None
-            if sys.platform != "win32":
-                restore.callback(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, stop))
-                restore.callback(signal.setitimer, signal.ITIMER_REAL, 0)
-                signal.setitimer(signal.ITIMER_REAL, _REPEAT_SECONDS, _REPEAT_SECONDS)
         received.append(number)
-        raise KeyboardInterrupt
+        if not finished.is_set():
+            sys.unraisablehook = lambda _lost: None
+            raise KeyboardInterrupt
 
     with ExitStack() as restore:
         if threading.current_thread() is threading.main_thread():
+            restore.callback(setattr, sys, "unraisablehook", sys.unraisablehook)
             for number in _STOP_SIGNALS:
                 if signal.getsignal(number) not in (signal.SIG_IGN, None):  # nohup must keep working.
                     restore.callback(signal.signal, number, signal.signal(number, stop))
-        yield
+            if sys.platform != "win32":
+                restore.enter_context(_repeating_signals(finished))
+        try:
+            yield
+        finally:
+            finished.set()
 
 
 def _die_of(number: int) -> None:
