@@ -73,7 +73,7 @@ def test_a_tokenizer_function_is_asked_for_again(tmp_path, on_vectors):
 
 
 def test_version_1_files_open():
-    # Both hold "the", "cat" and "학교" as the axes, with a = 0.1, p = (0.6, 0.1, 0), and the first axis removed.
+    # "the", "cat" and "학교" are the axes; a = 0.1 and p = (0.6, 0.1, 0); the first axis is removed.
     encoder = SentenceEncoder.load(FIXTURES / "encoder-v1.safetensors")
     assert_allclose(encoder.transform(["The cat, 학교"]), [[0, 0.5 / 3, 1 / 3]], atol=1e-6)
     assert encoder.counts == {"the": 6, "cat": 1, "": 3}

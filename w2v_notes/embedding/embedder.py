@@ -29,6 +29,7 @@ from ..vectors import WordVectors
 
 # %% ../../nbs/internals/55_embedder.ipynb #364b1f51
 WEIGHTINGS = ("sif", "mean", "tfidf", "iterated")
+_SMALLEST_A = 1e-12  # Keeps the weights within float32's range.
 MAX_GRAM_SIZE = 8192  # Components and whitening take D × D floats: 0.5 GB at this size.
 
 
@@ -51,7 +52,7 @@ class Options:
                 f"vectors of over {MAX_GRAM_SIZE:,} dimensions need components=0 and whiten=False"
             )
         return cls(
-            choice("weighting", weighting, WEIGHTINGS), number("a", a, positive=True), count, bool(whiten)
+            choice("weighting", weighting, WEIGHTINGS), number("a", a, _SMALLEST_A), count, bool(whiten)
         )
 
     @property

@@ -31,18 +31,41 @@ def drop_unknown(ids: np.ndarray, offsets: np.ndarray) -> KnownWords:
 
 # %% ../../nbs/internals/53_pooling.ipynb #7174e70c
 @subroutine
-def _weighted_sum(matrix: np.ndarray, ids: np.ndarray, weights: np.ndarray, total: np.ndarray) -> None:
-    for j in range(len(total)):
-        total[j] = 0.0
+def _weighted_sum(
+    matrix: np.ndarray, ids: np.ndarray, weights: np.ndarray, scale: np.float32, row: np.ndarray
+) -> None:
+    for j in range(len(row)):
+        row[j] = 0
     last, zero = len(ids) - 1, np.float32(0)
     for t in range(0, len(ids), 4):
         # Past the end of the sentence, the last word stands in with no weight.
-        v0, w0 = matrix[ids[t]], weights[t]
-        v1, w1 = matrix[ids[min(t + 1, last)]], weights[t + 1] if t + 1 <= last else zero
-        v2, w2 = matrix[ids[min(t + 2, last)]], weights[t + 2] if t + 2 <= last else zero
-        v3, w3 = matrix[ids[min(t + 3, last)]], weights[t + 3] if t + 3 <= last else zero
-        for j in range(len(total)):
-            total[j] += w0 * v0[j] + w1 * v1[j] + w2 * v2[j] + w3 * v3[j]
+        v0, w0 = matrix[ids[t]], scale * weights[t]
+        v1, w1 = matrix[ids[min(t + 1, last)]], scale * weights[t + 1] if t + 1 <= last else zero
+        v2, w2 = matrix[ids[min(t + 2, last)]], scale * weights[t + 2] if t + 2 <= last else zero
+        v3, w3 = matrix[ids[min(t + 3, last)]], scale * weights[t + 3] if t + 3 <= last else zero
+        for j in range(len(row)):
+            row[j] += w0 * v0[j] + w1 * v1[j] + w2 * v2[j] + w3 * v3[j]
+
+# %% ../../nbs/internals/53_pooling.ipynb #69e96af2
+_RUN = 64
+
+
+@subroutine
+def _weighted_mean(
+    matrix: np.ndarray, ids: np.ndarray, weights: np.ndarray, total: np.ndarray, row: np.ndarray
+) -> None:
+    scale = np.float32(1 / max(len(ids), 1))
+    if len(ids) <= _RUN:
+        _weighted_sum(matrix, ids, weights, scale, row)
+        return
+    for j in range(len(row)):
+        total[j] = 0
+    for t in range(0, len(ids), _RUN):
+        _weighted_sum(matrix, ids[t : t + _RUN], weights[t : t + _RUN], scale, row)
+        for j in range(len(row)):
+            total[j] += row[j]
+    for j in range(len(row)):
+        row[j] = total[j]
 
 
 @subroutine
@@ -65,10 +88,7 @@ def _pool(
 ) -> None:
     for s in range(len(out)):
         start, stop, row = offsets[s], offsets[s + 1], out[s]
-        _weighted_sum(matrix, ids[start:stop], weights[start:stop], total)
-        scale = 1.0 / max(stop - start, 1)
-        for j in range(len(row)):
-            row[j] = total[j] * scale
+        _weighted_mean(matrix, ids[start:stop], weights[start:stop], total, row)
         for k in range(len(components)):
             along = _dot(row, components[k])
             for j in range(len(row)):
@@ -81,17 +101,15 @@ _MAX_EXPONENT = 60.0  # Keeps every weight above zero in float32.
 
 
 @subroutine
-def _turn(direction: np.ndarray, total: np.ndarray) -> float:
-    "Point the unit vector `direction` along `total`. Returns the squared distance that it moved."
-    square = moved = 0.0
-    for j in range(len(total)):
-        square += total[j] * total[j]
-    scale = 1.0 / np.sqrt(square) if square > 0 else 0.0
-    for j in range(len(total)):
-        step = total[j] * scale - direction[j]
+def _turn(direction: np.ndarray, row: np.ndarray) -> float:
+    "Point the unit vector `direction` along `row`. Returns the squared distance that it moved."
+    square = _dot(row, row)
+    scale, moved = np.float32(1 / np.sqrt(square) if square > 0 else 0), np.float32(0)
+    for j in range(len(row)):
+        step = row[j] * scale - direction[j]
         moved += step * step
-        direction[j] = total[j] * scale
-    return moved
+        direction[j] = row[j] * scale
+    return float(moved)
 
 # %% ../../nbs/internals/53_pooling.ipynb #1b2f9b2b
 @kernel
@@ -101,6 +119,7 @@ def _iterate(
     offsets: np.ndarray,
     sif: np.ndarray,
     total: np.ndarray,
+    row: np.ndarray,
     direction: np.ndarray,
     weights: np.ndarray,
 ) -> None:
@@ -109,8 +128,8 @@ def _iterate(
         for j in range(len(direction)):
             direction[j] = 0.0
         for _ in range(_MAX_ROUNDS):
-            _weighted_sum(matrix, ids[start:stop], weights[start:stop], total)
-            if not _turn(direction, total) > _SETTLED:
+            _weighted_mean(matrix, ids[start:stop], weights[start:stop], total, row)
+            if not _turn(direction, row) > _SETTLED:
                 break
             for t in range(start, stop):
                 exponent = min(-_dot(matrix[ids[t]], direction), _MAX_EXPONENT)
@@ -153,5 +172,5 @@ def iterated_weights(matrix: np.ndarray, words: KnownWords, sif: np.ndarray) -> 
     "Each token's exact weight at its sentence's fixed point, starting from its weight in `sif`."
     matrix, ids, offsets, sif = _checked(matrix, words, sif)
     size, weights = matrix.shape[1], sif.copy()
-    _iterate(matrix, ids, offsets, sif, np.empty(size), np.empty(size), weights)
+    _iterate(matrix, ids, offsets, sif, np.empty(size), *np.empty((2, size), np.float32), weights)
     return weights
