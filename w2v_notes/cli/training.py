@@ -49,7 +49,7 @@ def _check_result(args: Namespace, model: Word2Vec) -> None:
 def _cluster(address: str | None) -> AbstractContextManager:
     if address is None:
         return nullcontext()
-    return import_extra("distributed", "dask").Client(address, timeout=10, set_as_default=False)
+    return import_extra("distributed", "dask").Client(address, set_as_default=False)
 
 # %% ../../nbs/internals/84_cli_training.ipynb #09b94ef7
 def train(args: Namespace) -> None:
