@@ -106,7 +106,8 @@ def _allow_file_urls(site: Path) -> None:
         html = re.sub(
             r'<script src="[^"]*" type="module"></script>', _as_plain_script, path.read_text("utf-8")
         )
-        path.write_text(html, encoding="utf-8")
+        # The site's title links to a folder, which only a server turns into its index page.
+        path.write_text(re.sub(r'href="([./]+/)"', r'href="\1index.html"', html), encoding="utf-8")
 
 
 def _as_plain_script(tag: re.Match[str]) -> str:
