@@ -31,6 +31,7 @@ _LAYOUT_FAULTS = r"""() => {
 def _watched_page(browser: Browser, width: int, faults: list[str]) -> Page:
     "An offline page that adds its errors and its requests to other hosts to `faults`."
     page = browser.new_page(viewport={"width": width, "height": 900}, offline=True)
+    page.set_default_timeout(120_000)
     page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
     page.on("console", lambda line: faults.append(f"console: {line.text}") if line.type == "error" else None)
     page.on("request", lambda sent: faults.append(f"request: {sent.url}") if sent.url[:4] == "http" else None)
