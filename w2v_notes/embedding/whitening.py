@@ -10,6 +10,7 @@ import warnings
 
 import numpy as np
 
+from .fitting import one_blas_thread
 from ..io.vector_table import row_blocks
 
 # %% ../../nbs/internals/52_whitening.ipynb #df09f47c
@@ -40,6 +41,7 @@ def _inverse_root(covariance: np.ndarray, floor: float) -> np.ndarray:
     return (axes[:, varied] / np.sqrt(variances[varied])) @ axes[:, varied].T
 
 
+@one_blas_thread()
 def whitened(matrix: np.ndarray, counts: np.ndarray) -> np.ndarray:
     "A float32 copy of `matrix`, centred and whitened with its rows weighted by `counts`, then normalised."
     mean, covariance = _moments(matrix, counts / (counts.sum() or 1))
