@@ -11,7 +11,7 @@ from topic_corpus import VARIANTS
 from w2v_notes import Word2Vec
 from w2v_notes.engine.dense import BLOCK
 from w2v_notes.engine.learner import Chunk, Learner, Task
-from w2v_notes.engine.merge import merge_rows
+from w2v_notes.engine.merge import merge_pair, merge_round
 from w2v_notes.engine.sampling import LINE_END
 from w2v_notes.engine.simd import aligned_copy
 from w2v_notes.engine.window import GROUP, Rows
@@ -100,18 +100,25 @@ def test_kernel_takes_the_plain_steps(architecture, loss, vector_size, window, n
         assert not trained[:, vector_size:].any()
 
 
-@pytest.mark.parametrize("copies", [1, 2, 5])
+@pytest.mark.parametrize("copies", [2, 3, 12])
 def test_merge_is_the_scaled_sum(copies):
     random = np.random.default_rng(copies)
-    start = random.normal(size=(30, 21))
-    moves = random.normal(size=(copies, 30, 21)) + np.linspace(0, 3, 30)[:, None]  # Ever more alike.
-    total = moves.sum(axis=0)
-    scale = np.minimum(1, (moves**2).sum(axis=(0, 2)) / (total**2).sum(axis=1))
+    start, alike = random.normal(size=(40, 24)), np.tile([0, 3], 20)[:, None]
+    moves = (random.normal(size=(copies, 40, 24)) + alike) * np.geomspace(0.001, 1, 40)[:, None]
+    total, squares = moves.sum(axis=0), (moves**2).sum(axis=(0, 2))
+    overshoot, saturation = copies**0.5 * squares / (total**2).sum(axis=1), 0.6 * RATE * 24 / squares
+    scale = np.minimum(1, np.minimum(overshoot, np.maximum(saturation, 1 / copies)))
     base, trained = aligned_copy(start), [aligned_copy(start + move) for move in moves]
-    merge_rows(base, trained, 2, 30)
-    np.testing.assert_allclose(base[2:, :21], (start + scale[:, None] * total)[2:], atol=1e-5)
+    merge_round(base, trained, 2, 40, RATE)
+    np.testing.assert_allclose(base[2:], (start + scale[:, None] * total)[2:], atol=1e-5)
     assert np.array_equal(base[:2], aligned_copy(start[:2]))
     assert all(np.array_equal(copy[2:], base[2:]) for copy in trained)
+
+
+def test_a_pair_adds_different_moves_and_counts_the_same_move_once():
+    base, own, shared = map(aligned_copy, np.array([[[0, 0], [0, 0]], [[1, 0], [1, 0]], [[0, 1], [1, 0]]]))
+    merge_pair(base, own, shared)
+    assert all(matrix[:, :2].tolist() == [[1, 1], [1, 0]] for matrix in (base, own, shared))
 
 
 def test_kernels_are_right_on_a_cpu_without_avx2():

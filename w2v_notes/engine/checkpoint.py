@@ -19,7 +19,7 @@ from .simd import aligned_copy
 from ..hierarchical_softmax import Paths
 from ..io.atomic import PathLike
 from ..io.container import Container, load_container, pack_strings, save_container, unpack_strings
-from ..io.vector_table import _MODEL_VERSION
+from ..io.vector_table import MODEL_VERSION
 from ..support.checks import integer
 from ..text.queries import saved_tokenizer, tokenizer_name
 
@@ -46,7 +46,7 @@ def save_model(path: PathLike, model: Model, options: Options) -> None:
     if options.tokenizer == "words" and not model.has_tokenizer:
         settings["tokenizer"] = None
     progress = {"run": model.run, "epochs_done": model.epochs_done, "fingerprint": model.fingerprint}
-    save_container(path, _KIND, _MODEL_VERSION, arrays, {"settings": settings, **progress})
+    save_container(path, _KIND, MODEL_VERSION, arrays, {"settings": settings, **progress})
 
 # %% ../../nbs/internals/73_checkpoint.ipynb #0efb21d3
 def _read_paths(file: Container, words: int) -> Paths:
@@ -82,7 +82,7 @@ def _read_model(file: Container, options: Options) -> Model:
 
 def load_model(path: PathLike) -> tuple[Model, Options]:
     "What `save_model` wrote. A tokenizer that was a function comes back as a stand-in that asks for it."
-    file = load_container(path, _KIND, _MODEL_VERSION)
+    file = load_container(path, _KIND, MODEL_VERSION)
     try:
         saved = file.metadata
         name = saved["settings"]["tokenizer"]

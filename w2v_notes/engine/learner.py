@@ -60,16 +60,18 @@ class Epoch:
     run: int
     number: int
 
+    def rate(self, done: float) -> float:
+        "The learning rate when the share `done` of this epoch has been trained."
+        return self.options.starting_rate * (1 - (self.number + done) / self.options.epochs)
+
     def plan(self, corpus_size: int, chunk_size: int, shard: int = 0) -> list[Chunk]:
         "The epoch's chunks in training order."
         random = np.random.default_rng([self.options.seed, self.run, self.number, shard])
         key = int(random.integers(2**62))
         starts = random.permutation(range(0, corpus_size, chunk_size))
-        progress = (self.number + (np.arange(len(starts)) + 0.5) / max(len(starts), 1)) / self.options.epochs
-        rates = self.options.starting_rate * (1 - progress)
         return [
-            Chunk(start, min(start + chunk_size, corpus_size), key, rate)
-            for start, rate in zip(starts.tolist(), rates.tolist(), strict=True)
+            Chunk(start, min(start + chunk_size, corpus_size), key, self.rate((i + 0.5) / len(starts)))
+            for i, start in enumerate(starts.tolist())
         ]
 
 # %% ../../nbs/internals/46_learner.ipynb #cc6ae028
@@ -94,12 +96,14 @@ class Learner:
 
     def train(self, chunk: Chunk) -> None:
         "Train a chunk of at most `task.longest_chunk` tokens."
-        first, last = self._sample(chunk)
+        self._descend(*self._sample(chunk), chunk.rate)
+
+    def _descend(self, first: int, last: int, rate: float) -> None:
         if self._task.options.loss == "softmax":
-            loss, predictions = self._dense.train(self._batch, first, last, chunk.rate)
+            loss, predictions = self._dense.train(self._batch, first, last, rate)
         else:
             loss, predictions = train_windows(
-                self._batch, first, last, self.inputs, self.outputs, self._scratch, self._cbow, chunk.rate
+                self._batch, first, last, self.inputs, self.outputs, self._scratch, self._cbow, rate
             )
         self.loss += loss
         self.predictions += predictions

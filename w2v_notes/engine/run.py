@@ -6,7 +6,7 @@
 __all__ = ['Site', 'open_site', 'starting_model', 'train_epochs']
 
 # %% ../../nbs/internals/74_run.ipynb #6d7fa496
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol
 
@@ -74,8 +74,9 @@ def open_site(
         with Cluster(client, corpus, options, encoding) as cluster:
             yield cluster
         return
-    reading = {"tokenizer": options.tokenizer, "encoding": encoding, "workers": options.threads}
-    with read_corpus(corpus, progress=progress, **reading) as text:
+    with read_corpus(
+        corpus, tokenizer=options.tokenizer, encoding=encoding, workers=options.threads, progress=progress
+    ) as text:
         yield _ThisMachine(text, options)
 
 # %% ../../nbs/internals/74_run.ipynb #052ad153
@@ -94,7 +95,7 @@ def starting_model(site: Site, options: Options, earlier: Model | None, initial_
     return model
 
 
-def train_epochs(site: Site, model: Model, options: Options, progress: bool) -> Iterator[None]:
+def train_epochs(site: Site, model: Model, options: Options, progress: bool) -> Generator[None]:
     "Train the epochs that `model` has left, pausing after each."
     task = Task(guards.workable_sampling(options, model.counts), model.counts, model.paths)
     total, done = options.epochs * site.size, model.epochs_done * site.size

@@ -16,7 +16,9 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from ..support.jit import intrinsic
 
 # %% ../../nbs/internals/40_simd.ipynb #ee705fe6
 LANES = 8
@@ -187,9 +189,11 @@ def _load(builder: Any, places: list[Any]) -> Any:
 @intrinsic
 def load(_typing: Any, row: Any, column: Any) -> Any:
     "The eight floats at `column`."
-    return Floats(1)(row, types.intp), lambda _c, builder, _s, values: _load(
-        builder, _at(builder, *values, 1)
-    )
+
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return _load(builder, _at(builder, values[0], values[1], 1))
+
+    return Floats(1)(row, types.intp), generate
 
 
 @intrinsic

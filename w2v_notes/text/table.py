@@ -14,8 +14,8 @@ from llvmlite import ir
 from numba import types, uint64
 from numba.core import cgutils
 
-from ..support.jit import kernel, subroutine
-from .scanning import PADDING, as_strings, llvm_function, load_eight
+from ..support.jit import intrinsic, kernel, subroutine
+from .scanning import PADDING, as_strings, load_eight
 
 # %% ../../nbs/internals/25_word_table.ipynb #38acad1f
 _ODD = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio. Multiplying by an odd number loses nothing.
@@ -47,7 +47,7 @@ def token_keys(text: np.ndarray, spans: np.ndarray) -> np.ndarray:
     return keys
 
 # %% ../../nbs/internals/25_word_table.ipynb #3c01cc7c
-@llvm_function
+@intrinsic
 def _prefetch(_context: Any, slots: Any, slot: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
         array = context.make_array(slots)(context, builder, arguments[0])

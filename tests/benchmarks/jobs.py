@@ -1,0 +1,107 @@
+"""Whole training jobs, from a text file to saved vectors, each in a process of its own.
+
+Run as a script this is one job: python jobs.py {ours,gensim} CORPUS OUTPUT OPTIONS_AS_JSON
+"""
+
+import json
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+# What both sides train with, unless a variant says otherwise. Both libraries use these names.
+SHARED = {
+    "vector_size": 100,
+    "window": 5,
+    "min_count": 5,
+    "negative": 5,
+    "sample": 1e-3,
+    "epochs": 5,
+    "workers": 2,
+}
+VARIANTS = {
+    "skipgram-negative": ("Skip-gram, negative sampling", {}),
+    "skipgram-negative-300": (
+        "Skip-gram, 300 dimensions, 15 negatives",
+        {"vector_size": 300, "negative": 15},
+    ),
+    "cbow-negative": ("CBOW, negative sampling", {"architecture": "cbow"}),
+    "skipgram-hierarchical": ("Skip-gram, hierarchical softmax", {"loss": "hierarchical"}),
+    "cbow-hierarchical": ("CBOW, hierarchical softmax", {"architecture": "cbow", "loss": "hierarchical"}),
+}
+
+
+def train_ours(corpus, output, options):
+    from w2v_notes import Word2Vec
+
+    model = Word2Vec(**options).fit(corpus, progress=False)
+    model.vectors("input").save(output)
+    print("saved", flush=True)
+    model.vectors().save(f"{output}.default")
+
+
+def train_gensim(corpus, output, options):
+    from gensim.models.word2vec import LineSentence, Word2Vec
+
+    cbow, tree = options.pop("architecture", "") == "cbow", options.pop("loss", "") == "hierarchical"
+    options |= {"sg": not cbow, "alpha": 0.05 if cbow else 0.025} | ({"hs": 1, "negative": 0} if tree else {})
+    text = (
+        {"corpus_file": corpus}
+        if options.pop("mode") == "corpus_file"
+        else {"sentences": LineSentence(corpus)}
+    )
+    Word2Vec(**text, **options).wv.save(output)
+    print("saved", flush=True)
+
+
+def anonymous_megabytes(pid):
+    """Resident memory that no file backs. Linux only; 0 elsewhere."""
+    try:
+        lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    except OSError:
+        return 0
+    return sum(int(line.split()[1]) for line in lines if line.startswith(("RssAnon", "RssShmem"))) / 1024
+
+
+def run_job(side, corpus, output, options, environment=None):
+    """The seconds from starting Python to saved vectors, and the peak memory until then."""
+    command = [sys.executable, __file__, side, corpus, output, json.dumps(SHARED | options)]
+    saved, samples = threading.Event(), [0]
+
+    def watch():
+        while not saved.wait(0.02):
+            samples.append(anonymous_megabytes(process.pid))
+
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
+        threading.Thread(target=watch, daemon=True).start()
+        process.stdout.readline()
+        seconds = time.perf_counter() - start
+        saved.set()
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return {"seconds": round(seconds, 2), "megabytes": round(max(samples))}
+
+
+def quality(vectors, folder):
+    """Scores on the three word benchmarks in `folder`."""
+    from w2v_notes.evaluation import analogies, word_similarity
+
+    pairs = {
+        name: word_similarity(vectors, folder / f"{name}.txt").spearman
+        for name in ("wordsim353", "simlex999")
+    }
+    scores = {"analogies": analogies(vectors, folder / "questions-words.txt").accuracy, **pairs}
+    return {name: round(score, 4) for name, score in scores.items()}
+
+
+def write_head(corpus, path, size):
+    """Copy the first `size` bytes or so of `corpus`, in whole lines."""
+    with open(corpus, "rb") as file:
+        path.write_bytes(file.read(size) + file.readline(2**20))
+    return path
+
+
+if __name__ == "__main__":
+    {"ours": train_ours, "gensim": train_gensim}[sys.argv[1]](*sys.argv[2:4], json.loads(sys.argv[4]))
