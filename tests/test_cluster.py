@@ -12,8 +12,6 @@ from topic_corpus import VARIANTS, purity, same_vectors, small_model, topic_line
 
 from w2v_notes.engine import run
 
-pytestmark = pytest.mark.xdist_group("cluster")
-
 
 @pytest.fixture(scope="module")
 def client():

@@ -19,15 +19,13 @@ from w2v_notes.hierarchical_softmax import hierarchical_loss, huffman_paths
 from w2v_notes.negative_sampling import negative_sampling_loss
 from w2v_notes.softmax import softmax_loss
 
-RATE = 0.05
-
 
 class PlainTrainer:
     """Gradient descent in float64, with the chapters' losses, on the samples in a batch."""
 
-    def __init__(self, task, batch, inputs, outputs):
+    def __init__(self, task, batch, inputs, outputs, rate):
         self.task, self.batch, self.V, self.U = task, batch, inputs.copy(), outputs.copy()
-        self.loss, self.predictions = 0.0, 0
+        self.rate, self.loss, self.predictions = rate, 0.0, 0
 
     def predict(self, v, target, position):
         if self.task.options.loss == "softmax":
@@ -45,8 +43,8 @@ class PlainTrainer:
             np.add.at(grad_V, sources, grad_v / len(sources))
             grad_U += grad_outputs
             self.loss, self.predictions = self.loss + loss, self.predictions + 1
-        self.V -= RATE * grad_V
-        self.U -= RATE * grad_U
+        self.V -= self.rate * grad_V
+        self.U -= self.rate * grad_U
 
     def examples(self, i):
         batch, options = self.batch, self.task.options
@@ -81,22 +79,25 @@ def test_kernel_takes_the_plain_steps(architecture, loss, vector_size, window, n
     sizes = {"vector_size": vector_size, "window": window, "negative": negative}
     options = Word2Vec(architecture=architecture, loss=loss, sample=0, **sizes)._options
     task = Task(options, counts, huffman_paths(counts) if loss == "hierarchical" else None)
-    V, U = random.normal(scale=vector_size**-0.5, size=(2, words, vector_size))
+    V, U = (
+        random.normal(scale=vector_size**-0.5, size=(2, words, vector_size)).astype(np.float32).astype(float)
+    )
 
     # As on several threads, the first rows are trained in a private copy.
     own = words if loss == "softmax" else words // 2
     views = [Rows(aligned_copy(matrix[:own]), aligned_copy(matrix)) for matrix in (V, U)]
     learner = Learner(task, corpus, *views)
-    learner.train(Chunk(0, len(corpus), key=7, rate=RATE))
-    plain = PlainTrainer(task, learner._batch, V, U)
+    rate = 5e-3 / (window * (negative + 1))  # The order of a window's updates adds terms in its square.
+    learner.train(Chunk(0, len(corpus), key=7, rate=rate))
+    plain = PlainTrainer(task, learner._batch, V, U, rate)
     plain.train(range(len(corpus)))
 
     assert learner.predictions == plain.predictions > 0
     assert learner.loss == pytest.approx(plain.loss, rel=1e-4)
     for view, before, expected in zip(views, (V, U), (plain.V, plain.U), strict=True):
         trained = np.vstack([view.own, view.shared[own:]])
-        assert np.abs(expected - before).max() > 1e-2
-        np.testing.assert_allclose(trained[:, :vector_size], expected, atol=5e-5)
+        step = expected - before
+        np.testing.assert_allclose(trained[:, :vector_size] - before, step, atol=0.01 * np.abs(step).max())
         assert not trained[:, vector_size:].any()
 
 
@@ -106,10 +107,10 @@ def test_merge_is_the_scaled_sum(copies):
     start, alike = random.normal(size=(40, 24)), np.tile([0, 3], 20)[:, None]
     moves = (random.normal(size=(copies, 40, 24)) + alike) * np.geomspace(0.001, 1, 40)[:, None]
     total, squares = moves.sum(axis=0), (moves**2).sum(axis=(0, 2))
-    overshoot, saturation = copies**0.5 * squares / (total**2).sum(axis=1), 0.6 * RATE * 24 / squares
+    overshoot, saturation = copies**0.5 * squares / (total**2).sum(axis=1), 0.6 * 0.05 * 24 / squares
     scale = np.minimum(1, np.minimum(overshoot, np.maximum(saturation, 1 / copies)))
     base, trained = aligned_copy(start), [aligned_copy(start + move) for move in moves]
-    merge_round(base, trained, 2, 40, RATE)
+    merge_round(base, trained, 2, 40, 0.05)
     np.testing.assert_allclose(base[2:], (start + scale[:, None] * total)[2:], atol=1e-5)
     assert np.array_equal(base[:2], aligned_copy(start[:2]))
     assert all(np.array_equal(copy[2:], base[2:]) for copy in trained)

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from distributed import Client, LocalCluster
 from harness import record
-from jobs import SHARED, quality
+from jobs import SAME_TOKENS, SHARED, quality
 
 from w2v_notes import Word2Vec
 
@@ -23,7 +23,7 @@ def on_cluster(corpus, words, workers):
     log.addHandler(rounds)
     local = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with LocalCluster(n_workers=workers, **local) as cluster, Client(cluster) as client:
-        model = Word2Vec(**SHARED).fit(corpus, client=client, progress=False)
+        model = Word2Vec(**SHARED, **SAME_TOKENS).fit(corpus, client=client, progress=False)
     log.removeHandler(rounds)
     tokens, up, down = (
         np.mean([each.args for each in rounds.buffer if each.levelno == logging.DEBUG], axis=0) / workers
@@ -42,7 +42,8 @@ def main():
         "cluster",
         {
             "alone": quality(
-                Word2Vec(**SHARED).fit(given.corpus, progress=False).vectors("input"), given.words
+                Word2Vec(**SHARED, **SAME_TOKENS).fit(given.corpus, progress=False).vectors("input"),
+                given.words,
             )
         },
     )

@@ -20,6 +20,7 @@ SHARED = {
     "epochs": 5,
     "workers": 2,
 }
+SAME_TOKENS = {"tokenizer": "whitespace"}  # As gensim reads a file, so both sides get one vocabulary.
 VARIANTS = {
     "skipgram-negative": ("Skip-gram, negative sampling", {}),
     "skipgram-negative-300": (
@@ -35,13 +36,13 @@ VARIANTS = {
 def train_ours(corpus, output, options):
     from w2v_notes import Word2Vec
 
-    model = Word2Vec(**options).fit(corpus, progress=False)
+    model = Word2Vec(**options, **SAME_TOKENS).fit(corpus, progress=False)
     model.vectors("input").save(output)
     print("saved", flush=True)
     model.vectors().save(f"{output}.default")
 
 
-def train_gensim(corpus, output, options):
+def gensim_model(corpus, options):
     from gensim.models.word2vec import LineSentence, Word2Vec
 
     cbow, tree = options.pop("architecture", "") == "cbow", options.pop("loss", "") == "hierarchical"
@@ -51,7 +52,11 @@ def train_gensim(corpus, output, options):
         if options.pop("mode") == "corpus_file"
         else {"sentences": LineSentence(corpus)}
     )
-    Word2Vec(**text, **options).wv.save(output)
+    return Word2Vec(**text, **options)
+
+
+def train_gensim(corpus, output, options):
+    gensim_model(corpus, options).wv.save(output)
     print("saved", flush=True)
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from harness import interleave, record
-from jobs import SHARED, VARIANTS, quality
+from jobs import SAME_TOKENS, SHARED, VARIANTS, quality
 
 from w2v_notes import Word2Vec
 from w2v_notes.engine.learner import Epoch, Task
@@ -16,7 +16,11 @@ from w2v_notes.engine.run import open_site, starting_model
 from w2v_notes.engine.threads import train_epoch
 
 TIMED = {"one": {"workers": 1}, "two": {}, "two_deterministic": {"deterministic": True}}
-SCORED = {"two_deterministic": {"deterministic": True}, "sixteen": {"workers": 16}}
+SCORED = {
+    "two_deterministic": {"deterministic": True},
+    "sixteen": {"workers": 16},
+    "sixteen_deterministic": {"workers": 16, "deterministic": True},
+}
 
 
 def speed(corpus, options, repeats):
@@ -36,7 +40,7 @@ def speed(corpus, options, repeats):
 
 
 def scores(corpus, words, options):
-    models = {name: Word2Vec(**SHARED | options | mode) for name, mode in SCORED.items()}
+    models = {name: Word2Vec(**SHARED | SAME_TOKENS | options | mode) for name, mode in SCORED.items()}
     return {
         name: quality(model.fit(corpus, progress=False).vectors("input"), words)
         for name, model in models.items()

@@ -3,7 +3,7 @@
 Usage: python tests/benchmarks/training.py CORPUS.txt WORDS_FOLDER [--only VARIANT ...] [--repeats 1]
 
 The folder holds questions-words.txt, wordsim353.txt and simlex999.txt. Our job runs before and after
-each of gensim's, and gensim gets whichever of its two input modes is faster on the corpus's first 4 MB.
+each of gensim's, and gensim gets whichever of its two input modes is faster on the corpus's first 20 MB.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from gensim.models import KeyedVectors
 from harness import record
-from jobs import SHARED, VARIANTS, quality, run_job, write_head
+from jobs import SHARED, VARIANTS, gensim_model, quality, run_job, write_head
 
 from w2v_notes import WordVectors
 
@@ -23,15 +23,20 @@ def summary(runs):
     return means | {"each_run_seconds": [run["seconds"] for run in runs]}
 
 
-def compare(corpus, words, options, repeats, scratch):
-    output, head = scratch / "vectors", write_head(corpus, scratch / "head.txt", 4_000_000)
-    brief = options | {"epochs": 1}
-    run_job("ours", head, output, brief)  # Fills the compile cache.
-    modes = {
-        m: run_job("gensim", head, output, brief | {"mode": m})["seconds"]
-        for m in ("iterable", "corpus_file")
-    }
-    mode = min(modes, key=modes.get)
+def seconds_by_mode(head):
+    """gensim's best time in each input mode, with CBOW, for which reading the input matters most."""
+    options = SHARED | {"architecture": "cbow", "epochs": 1}
+    seconds = {"iterable": [], "corpus_file": []}
+    for mode in [*seconds] * 2:
+        seconds[mode].append(gensim_model(str(head), options | {"mode": mode}).total_train_time)
+    return {mode: round(min(times), 2) for mode, times in seconds.items()}
+
+
+def compare(corpus, words, options, repeats, mode, scratch):
+    output = scratch / "vectors"
+    run_job(
+        "ours", write_head(corpus, scratch / "head.txt", 1_000_000), output, options
+    )  # Fills the compile cache.
 
     def ours():
         return run_job("ours", corpus, output, options) | quality(WordVectors.load(output), words)
@@ -58,11 +63,20 @@ def main():
     parser.add_argument("--epochs", type=int, default=SHARED["epochs"])
     parser.add_argument("--repeats", type=int, default=1)
     given = parser.parse_args()
+    with TemporaryDirectory() as scratch:
+        modes = seconds_by_mode(write_head(given.corpus, Path(scratch, "head.txt"), 20_000_000))
+    mode = min(modes, key=modes.get)
+    print(f"gensim's seconds by input mode: {modes}")
     for name in given.only:
         label, options = VARIANTS[name]
         with TemporaryDirectory() as scratch:
             result = compare(
-                given.corpus, given.words, options | {"epochs": given.epochs}, given.repeats, Path(scratch)
+                given.corpus,
+                given.words,
+                options | {"epochs": given.epochs},
+                given.repeats,
+                mode,
+                Path(scratch),
             )
         record("training", {name: {"label": label, "epochs": given.epochs, **result}})
 

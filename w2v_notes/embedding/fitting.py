@@ -5,8 +5,7 @@
 # %% auto #0
 __all__ = ['one_blas_thread', 'common_components', 'inverse_document_frequencies', 'spool', 'replay']
 
-# %% ../../nbs/internals/54_fitting.ipynb #c9c84cdf
-import warnings
+# %% ../../nbs/internals/54_fitting.ipynb #899304e8
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -17,6 +16,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from .pooling import KnownWords
+from ..support.checks import warn
 from ..support.jit import jit
 
 # %% ../../nbs/internals/54_fitting.ipynb #81cbc89b
@@ -65,7 +65,7 @@ def common_components(pooled: Iterable[np.ndarray], count: int, size: int) -> np
         signs = np.sign(top[np.arange(count), np.abs(top).argmax(axis=1)])  # LAPACK may give either sign.
         return np.ascontiguousarray(top * signs[:, None], np.float32)
     fix = "Fit on more sentences, or pass components=0"
-    warnings.warn(f"the common component is left in: {cause}. {fix}", stacklevel=2)
+    warn(f"the common component is left in: {cause}. {fix}")
     return np.empty((0, size), np.float32)
 
 # %% ../../nbs/internals/54_fitting.ipynb #359f29a8
@@ -88,7 +88,7 @@ def inverse_document_frequencies(batches: Iterable[KnownWords], words: int) -> n
     for batch in batches:
         seen = _count_sentences(batch.ids, batch.offsets, seen, last, holders)
     if not seen:
-        warnings.warn("no sentence has a known word, so TF-IDF gives every word weight 1", stacklevel=2)
+        warn("no sentence has a known word, so TF-IDF gives every word weight 1")
     return 1 + np.log((1 + seen) / (1 + holders))
 
 # %% ../../nbs/internals/54_fitting.ipynb #724f87f3

@@ -5,8 +5,7 @@
 # %% auto #0
 __all__ = ['Counts', 'Frequencies', 'checked_counts', 'relevant_counts', 'is_alphabetical', 'word_frequencies']
 
-# %% ../../nbs/internals/51_frequencies.ipynb #66d0854c
-import warnings
+# %% ../../nbs/internals/51_frequencies.ipynb #c543ed07
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from unicodedata import normalize
 import numpy as np
 
 from ..io.counts import read_counts
+from ..support.checks import warn
 
 # %% ../../nbs/internals/51_frequencies.ipynb #6da21d7a
 Counts = Mapping[Any, float] | str | PathLike
@@ -62,7 +62,7 @@ def _from_table(words: Sequence[str], table: dict[str, float]) -> Frequencies:
         [table.get(written, table.get(lower, 0.0)) for written, lower in map(_spellings, words)]
     )
     if not counts.any():
-        warnings.warn("no word in counts= has a vector, so every word counts as rare", stacklevel=2)
+        warn("no word in counts= has a vector, so every word counts as rare")
     return Frequencies(counts, sum(table.values()))
 
 # %% ../../nbs/internals/51_frequencies.ipynb #a46d731a
@@ -82,11 +82,11 @@ def _from_rank(words: Sequence[str]) -> Frequencies:
     if is_alphabetical(words):
         raise ValueError(f"these vectors have no counts, and their words are in alphabetical order: {fix}")
     message = f"these vectors have no counts, so frequencies are a Zipf estimate from rank; for better, {fix}"
-    warnings.warn(message, stacklevel=2)
+    warn(message)
     shares = 1 / np.arange(1, len(words) + 1)
     return Frequencies(shares, shares.sum())
 
-# %% ../../nbs/internals/51_frequencies.ipynb #dc7c6364
+# %% ../../nbs/internals/51_frequencies.ipynb #feff0b3d
 def word_frequencies(
     words: Sequence[str], own: np.ndarray | None, given: dict[str, float] | None
 ) -> Frequencies:

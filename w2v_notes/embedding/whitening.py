@@ -5,13 +5,12 @@
 # %% auto #0
 __all__ = ['whitened']
 
-# %% ../../nbs/internals/52_whitening.ipynb #bff4d5ee
-import warnings
-
+# %% ../../nbs/internals/52_whitening.ipynb #48664a7b
 import numpy as np
 
 from .fitting import one_blas_thread
 from ..io.vector_table import row_blocks
+from ..support.checks import warn
 
 # %% ../../nbs/internals/52_whitening.ipynb #df09f47c
 _NO_VARIANCE = 1e-10  # As a share of the mean square length: anything less is float32 rounding.
@@ -37,7 +36,7 @@ def _inverse_root(covariance: np.ndarray, floor: float) -> np.ndarray:
         raise ValueError("whiten=True needs counts for words with different vectors")
     if not varied.all():
         spanned = f"{varied.sum()} of {len(varied)} directions"
-        warnings.warn(f"the counted words vary in only {spanned}; whitening drops the rest", stacklevel=2)
+        warn(f"the counted words vary in only {spanned}; whitening drops the rest")
     return (axes[:, varied] / np.sqrt(variances[varied])) @ axes[:, varied].T
 
 

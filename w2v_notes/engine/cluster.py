@@ -10,7 +10,6 @@ import logging
 import math
 import os
 import uuid
-import warnings
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import CancelledError
@@ -36,7 +35,7 @@ from w2v_notes.engine.shard import (
     open_shards,
 )
 from ..io.container import pack_strings
-from ..support.checks import import_extra
+from ..support.checks import import_extra, warn
 from ..text.sources import split_files
 
 # %% ../../nbs/internals/76_cluster.ipynb #3f322360
@@ -89,10 +88,9 @@ class _Shards:
         paths, workers = _absolute(corpus), len(self._threads())
         self._sources = client.submit(split_files, paths, workers, encoding, pure=False).result()
         if len(self._sources) < workers:
-            warnings.warn(
+            warn(
                 f"only {len(self._sources)} of the {workers} workers have text: a compressed or non-UTF-8 "
-                "file cannot be shared out, so unpack it or split it into several files",
-                stacklevel=2,
+                "file cannot be shared out, so unpack it or split it into several files"
             )
         self._holders: dict[int, str] = {}
 
@@ -186,7 +184,7 @@ class Cluster:
             ):
                 self._counts.update(dict(zip(words, counts.tolist(), strict=True)))
                 for message in messages:
-                    warnings.warn(message, stacklevel=2)
+                    warn(message)
         if not self._counts:
             raise ValueError("the corpus is empty: it has no words")
         words = [word for word, count in self._counts.items() if count >= min_count]

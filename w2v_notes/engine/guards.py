@@ -9,7 +9,6 @@ __all__ = ['MAX_SOFTMAX_WORDS', 'memory_limit', 'check_size', 'workable_sampling
 import math
 import os
 import sys
-import warnings
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +18,7 @@ import numpy as np
 from .model import Model
 from .options import Options
 from .simd import padded
+from ..support.checks import warn
 from ..vocabulary import keep_probability
 
 # %% ../../nbs/internals/72_guards.ipynb #734aed4e
@@ -66,10 +66,9 @@ def workable_sampling(options: Options, counts: np.ndarray) -> Options:
     keep = keep_probability(counts, options.sample)
     if counts @ keep >= _FEWEST_KEPT or keep.min() == 1:
         return options
-    warnings.warn(
+    warn(
         f"too little data: sample={options.sample} would keep about {counts @ keep:.0f} of the "
-        f"{counts.sum():,} tokens, so all are kept; add text, or pass sample=0",
-        stacklevel=2,
+        f"{counts.sum():,} tokens, so all are kept; add text, or pass sample=0"
     )
     return replace(options, sample=0.0)
 
@@ -114,4 +113,4 @@ def warn_if_undertrained(model: Model, options: Options) -> None:
         sign = "the vectors have hardly moved from their random start"
     else:
         return
-    warnings.warn(f"too little data: {sign}; add text, or raise epochs or alpha", stacklevel=2)
+    warn(f"too little data: {sign}; add text, or raise epochs or alpha")

@@ -25,8 +25,8 @@ STARTING_RATES = {
     ("skipgram", "negative"): 0.025,
     ("skipgram", "hierarchical"): 0.025,
     ("skipgram", "softmax"): 0.025,
-    ("cbow", "negative"): 0.15,
-    ("cbow", "hierarchical"): 0.1,
+    ("cbow", "negative"): 0.125,
+    ("cbow", "hierarchical"): 0.075,
     ("cbow", "softmax"): 0.1,
 }
 _LOSS_NICKNAMES = {"hs": "hierarchical", "ns": "negative", "full": "softmax"}

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LANES', 'CACHE_LINE', 'Floats', 'zeros', 'where_less', 'lane_numbers', 'nearest_whole', 'power_of_two', 'sum_each',
            'first_lane', 'pointer', 'load', 'load_like', 'load_each', 'store', 'prefetch_like', 'keep_rolled',
-           'add_both', 'padded', 'aligned_zeros', 'aligned_copy']
+           'add_both', 'repeat_each', 'exchange', 'padded', 'aligned_zeros', 'aligned_copy']
 
 # %% ../../nbs/internals/40_simd.ipynb #d83459fc
 import operator
@@ -255,6 +255,10 @@ def keep_rolled(_typing: Any) -> Any:
     return types.void(), generate
 
 
+def _multiply_add(builder: Any, a: Any, b: Any, total: Any) -> Any:
+    return builder.fadd(total, builder.fmul(a, b, flags=["contract"]), flags=["contract"])
+
+
 @intrinsic
 def add_both(_typing: Any, totals: Any, factors: Any, rows: Any, column: Any) -> Any:
     "`totals[i] + factors[i] * load_each(rows, column)` for i = 0 and 1, loading one row at a time."
@@ -264,12 +268,48 @@ def add_both(_typing: Any, totals: Any, factors: Any, rows: Any, column: Any) ->
         for j, row in enumerate(cgutils.unpack_tuple(builder, values[2])):
             loaded = builder.load(_at(builder, row, values[3], 1)[0], align=4)
             for i in range(2):
-                product = builder.fmul(builder.extract_value(scales[i], 0), loaded, flags=["contract"])
-                total = builder.fadd(builder.extract_value(sums[i], j), product, flags=["contract"])
-                sums[i] = builder.insert_value(sums[i], total, j)
+                scale, total = builder.extract_value(scales[i], 0), builder.extract_value(sums[i], j)
+                sums[i] = builder.insert_value(sums[i], _multiply_add(builder, scale, loaded, total), j)
         return context.make_tuple(builder, totals, sums)
 
     return totals(totals, factors, rows, types.intp), generate
+
+# %% ../../nbs/internals/40_simd.ipynb #ffb2fe1d
+@intrinsic
+def repeat_each(_typing: Any, rows: Any, numbers: Any, start: Any) -> Any:
+    "A vector for each row in a tuple, filled with one number: `numbers[start]`, `numbers[start + 1]`, ..."
+
+    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        first = builder.gep(values[1], [values[2]])
+        each = [builder.load(builder.gep(first, [_INT(i)])) for i in range(len(rows))]
+        return cgutils.pack_array(builder, [_vectors(context, builder, x, types.float32, 1)[0] for x in each])
+
+    return Floats(len(rows))(rows, numbers, types.intp), generate
+
+
+@intrinsic
+def exchange(_typing: Any, weights: Any, pair: Any, rows: Any, column: Any) -> Any:
+    """At `column`, add `weights[i][j]` times `pair[i]` to `rows[j]`, and times `rows[j]` to `pair[i]`.
+
+    If `pair` is the same row twice, it keeps only the sum for i = 0.
+    """
+
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> None:
+        factors, two, others = (cgutils.unpack_tuple(builder, value) for value in values[:3])
+        places = [_at(builder, row, values[3], 1)[0] for row in (*two, *others)]
+        before = [builder.load(place, align=4) for place in places[:2]]
+        totals = list(before)
+        for j, place in enumerate(places[2:]):
+            old = new = builder.load(place, align=4)
+            for i in range(2):
+                weight = builder.extract_value(factors[i], j)
+                totals[i] = _multiply_add(builder, weight, old, totals[i])
+                new = _multiply_add(builder, weight, before[i], new)
+            builder.store(new, place, align=4)
+        for i in (1, 0):
+            builder.store(totals[i], places[i], align=4)
+
+    return types.void(weights, pair, rows, types.intp), generate
 
 # %% ../../nbs/internals/40_simd.ipynb #d2663d4f
 def padded(size: int) -> int:

@@ -52,6 +52,7 @@ class _Crew:
         self.matrices = matrices
         self.own = own_rows(task.options, len(matrices[0]))
         self.learners = [Learner(task, corpus, *map(self._view, matrices)) for _ in range(self.size)]
+        self.learners[0].train(Chunk(0, 0, 0, 0.0))  # Compiles on this thread, where Ctrl-C can interrupt it.
         self.tokens_done = [0] * self.size
         self.stopped = False
 

@@ -10,7 +10,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .blocks import add_products, logistic_steps, score_rows
+from w2v_notes.engine.blocks import (
+    ROWS_AHEAD,
+    add_products,
+    logistic_steps,
+    prefetch_row,
+    score_rows,
+    update_both,
+)
 from .sampling import SLACK, Batch
 from w2v_notes.engine.simd import (
     LANES,
@@ -18,7 +25,6 @@ from w2v_notes.engine.simd import (
     keep_rolled,
     padded,
     pointer,
-    prefetch_like,
     store,
     zeros,
 )
@@ -27,7 +33,6 @@ from ..support.jit import kernel, subroutine
 # %% ../../nbs/internals/43_window_kernel.ipynb #a4579784
 # A wider skip-gram window takes several steps: summing many more gradients into one row overshoots.
 GROUP = 16
-_ROWS_AHEAD = 12
 
 
 class Rows(NamedTuple):
@@ -41,7 +46,7 @@ class Scratch(NamedTuple):
     "One thread's working memory. The integer arrays hold addresses of rows."
 
     hidden: np.ndarray
-    scores: np.ndarray
+    steps: np.ndarray
     hidden_rows: np.ndarray
     context_rows: np.ndarray
     input_rows: np.ndarray
@@ -50,10 +55,10 @@ class Scratch(NamedTuple):
 
 def make_scratch(batch: Batch, vector_size: int, window: int, most_decisions: int) -> Scratch:
     "Working memory to match `batch`."
-    hidden = aligned_zeros(GROUP, vector_size)
-    hidden_rows = hidden.ctypes.data + hidden.strides[0] * np.arange(GROUP, dtype=np.int64)
+    hidden = aligned_zeros(2, vector_size)  # CBOW's mean, and its step.
+    hidden_rows = hidden.ctypes.data + hidden.strides[0] * np.arange(2, dtype=np.int64)
     lists = (np.zeros(size, np.int64) for size in (2 * window, len(batch.tokens), len(batch.rows)))
-    return Scratch(hidden, aligned_zeros(GROUP, padded(most_decisions) + LANES), hidden_rows, *lists)
+    return Scratch(hidden, aligned_zeros(GROUP + 1, padded(most_decisions) + LANES), hidden_rows, *lists)
 
 # %% ../../nbs/internals/43_window_kernel.ipynb #2ac08792
 @subroutine
@@ -65,39 +70,42 @@ def _locate(matrix: Rows, ids: Any, count: int, addresses: Any) -> None:
         row = max(ids[i], 0)
         addresses[i] = (own if row < n_own else shared) + row * row_bytes
 
-# %% ../../nbs/internals/43_window_kernel.ipynb #e832ac42
+# %% ../../nbs/internals/43_window_kernel.ipynb #44d1e12f
 @subroutine
-def _descend(scratch: Scratch, rows: Any, targets: Any, n_rows: int, decisions: Any, rate: float) -> float:
-    "Score `rows` against the outputs, update the outputs, and add the steps for `rows` to `targets`."
+def _find_steps(scratch: Scratch, rows: Any, n_rows: int, decisions: Any, rate: float) -> float:
+    "Fill `scratch.steps` with `rate` times the descent directions of the scores of `rows`. Returns the loss."
     outputs, signs, n_outputs = decisions
-    hidden, steps = pointer(scratch.hidden_rows, 0), pointer(scratch.scores, 0)
-    width, stride, one = scratch.hidden.shape[1], scratch.scores.shape[1], np.int64(1)
-    score_rows(rows, hidden, n_rows, outputs, n_outputs, width, steps, stride)
-    loss = logistic_steps(steps, n_rows, signs, n_outputs, stride, rate)
-    add_products(width, targets, n_rows, outputs, n_outputs, steps, stride, one, targets)
-    add_products(width, outputs, n_outputs, hidden, n_rows, steps, one, stride, pointer(outputs, _ROWS_AHEAD))
-    return loss
+    steps, stride = pointer(scratch.steps, 0), scratch.steps.shape[1]
+    score_rows(rows, n_rows, outputs, n_outputs, scratch.hidden.shape[1], steps, stride)
+    return logistic_steps(steps, n_rows, signs, n_outputs, stride, rate)
 
-# %% ../../nbs/internals/43_window_kernel.ipynb #2c772cd1
+
 @subroutine
 def _skipgram_step(scratch: Scratch, n_context: int, decisions: Any, rate: float) -> float:
+    outputs, _, n_outputs = decisions
+    width, steps, stride = scratch.hidden.shape[1], pointer(scratch.steps, 0), scratch.steps.shape[1]
     loss = 0.0
     for first in range(0, n_context, GROUP):
-        group = pointer(scratch.context_rows, first)
-        loss += _descend(scratch, group, group, min(GROUP, n_context - first), decisions, rate)
+        group, size = pointer(scratch.context_rows, first), min(GROUP, n_context - first)
+        loss += _find_steps(scratch, group, size, decisions, rate)
+        update_both(group, size, outputs, n_outputs, width, steps, stride)
     return loss
 
 
 @subroutine
 def _cbow_step(scratch: Scratch, n_context: int, decisions: Any, rate: float) -> float:
+    outputs, _, n_outputs = decisions
     mean, step = pointer(scratch.hidden_rows, 0), pointer(scratch.hidden_rows, 1)
-    context, share = pointer(scratch.context_rows, 0), pointer(scratch.scores, scratch.scores.shape[1])
-    width, zero, one = scratch.hidden.shape[1], np.int64(0), np.int64(1)
+    steps, share = pointer(scratch.steps, 0), pointer(scratch.steps, scratch.steps.shape[1])
+    context, width = pointer(scratch.context_rows, 0), scratch.hidden.shape[1]
+    zero, one = np.int64(0), np.int64(1)  # Plain 0 and 1 would each compile a version of their own.
     share[0] = 1 / n_context  # The mean's weight on the way in, and so each word's part of the step.
     for column in range(0, 2 * width, LANES):
         store(mean[0], column, zeros(1))
     add_products(width, mean, one, context, n_context, share, zero, zero, mean)
-    loss = _descend(scratch, mean, step, one, decisions, rate)
+    loss = _find_steps(scratch, mean, one, decisions, rate)
+    add_products(width, step, one, outputs, n_outputs, steps, zero, one, step)
+    add_products(width, outputs, n_outputs, mean, one, steps, one, zero, pointer(outputs, ROWS_AHEAD))
     add_products(width, context, n_context, step, one, share, zero, zero, context)
     return loss
 
@@ -120,9 +128,7 @@ def train_windows(
     _locate(outputs, pointer(batch.rows, 0), batch.offsets[last] + SLACK, output_rows)
     loss, predictions = 0.0, 0
     for i in range(first, last):
-        for column in range(0, scratch.hidden.shape[1], 2 * LANES):
-            keep_rolled()
-            prefetch_like(zeros(1), input_rows[i + window + 2], column)
+        prefetch_row(input_rows[i + window + 2], scratch.hidden.shape[1])
         start, n_context = batch.starts[i], batch.stops[i] - batch.starts[i] - 1
         if n_context < 1:
             continue

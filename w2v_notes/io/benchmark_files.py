@@ -10,13 +10,13 @@ import csv
 import math
 import os
 import re
-import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from numbers import Real
 from typing import Any, NamedTuple
 
 from .opening import read_lines
+from ..support.checks import warn
 
 # %% ../../nbs/internals/63_benchmark_files.ipynb #4e23f4ac
 Source = str | os.PathLike | Iterable[Any]
@@ -74,7 +74,7 @@ def _filled(fields: list[str]) -> list[str]:
 def _is_comment(row: _Row, is_data: Callable[[list[str]], bool]) -> bool:
     "A line that starts with `#` is a comment, unless it is a full row that starts with a hashtag."
     if re.match(r"\s*#\w", row.line) and is_data(row.fields):
-        warnings.warn(f"{row.place} is read as data; to make it a comment, put a blank after #", stacklevel=2)
+        warn(f"{row.place} is read as data; to make it a comment, put a blank after #")
         return False
     return row.line.lstrip().startswith("#")
 
@@ -156,7 +156,7 @@ def _pair(row: _Row, columns: list[int], width: int) -> Pair:
 # %% ../../nbs/internals/63_benchmark_files.ipynb #a393d02c
 def _skip(rows: list[_Row]) -> None:
     for row in rows:
-        warnings.warn(f"{row.place} is skipped as a title or header: {row.line[:120]!r}", stacklevel=2)
+        warn(f"{row.place} is skipped as a title or header: {row.line[:120]!r}")
 
 
 def _has_bad_score(row: _Row, columns: list[int]) -> bool:

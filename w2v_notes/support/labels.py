@@ -7,7 +7,6 @@ __all__ = ['plain_labels', 'label_offsets', 'label_points']
 
 # %% ../../nbs/internals/65_plot_labels.ipynb #5e98886e
 import unicodedata
-import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
@@ -17,6 +16,7 @@ import numpy as np
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+from .checks import warn
 
 # %% ../../nbs/internals/65_plot_labels.ipynb #a39495c8
 _PREFERRED = ("Noto Sans CJK", "NanumGothic", "Apple SD Gothic", "Malgun Gothic", "Noto Sans")
@@ -69,11 +69,10 @@ def plain_labels(labels: Iterable[Any]) -> tuple[list[str], dict[str, Any]]:
     unprintable = {character for character in characters if not character.isprintable()}
     families, missing = _families_for(characters - unprintable)
     if missing:
-        warnings.warn(
+        warn(
             f"no installed font has {''.join(sorted(missing)[:5])!r}, so labels show code points. "
             "For Korean, Chinese or Japanese install Noto Sans CJK "
-            "(Debian and Ubuntu: apt install fonts-noto-cjk), then restart Python",
-            stacklevel=3,
+            "(Debian and Ubuntu: apt install fonts-noto-cjk), then restart Python"
         )
     escapes = {ord(character): ascii(character)[1:-1] for character in missing | unprintable}
     style = {"fontfamily": families, "parse_math": False, "usetex": False}
@@ -115,11 +114,12 @@ def label_points(ax: "Axes", points: np.ndarray, texts: Sequence[str], style: di
     ]
     sizes = np.array([label.get_window_extent().size for label in labels]) * scale + _PADDING
     offsets = label_offsets(ax.transData.transform(points) * scale, sizes, np.array(ax.bbox.extents) * scale)
+    for label in labels:
+        label.set_bbox({"facecolor": ax.get_facecolor(), "edgecolor": "none", "pad": 0, "alpha": 0.8})
     line = {"arrowstyle": "-", "color": "0.6", "linewidth": 0.6, "shrinkA": 0}
     for label, size, offset in zip(labels, sizes, offsets, strict=True):
         label.set(position=tuple(offset), in_layout=False)
         if np.max(np.abs(offset) - size / 2) > _GAPS[0] + 1:
             edge = offset - np.sign(offset) * size / 2
-            ax.annotate(
-                "", label.xy, tuple(edge), textcoords="offset points", arrowprops=line, in_layout=False
-            )
+            leader: dict[str, Any] = {"textcoords": "offset points", "arrowprops": line, "in_layout": False}
+            ax.annotate("", label.xy, tuple(edge), zorder=0.5, **leader)  # Under the other labels.

@@ -9,7 +9,6 @@ __all__ = ['MAX_DISTINCT_WORDS', 'MAX_DISTINCT_BYTES', 'Corpus', 'read_corpus']
 import errno
 import mmap
 import tempfile
-import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -22,7 +21,7 @@ from numba import uint64
 from tqdm import tqdm
 
 from ..io.opening import display_name
-from ..support.checks import worker_count
+from ..support.checks import warn, worker_count
 from ..support.jit import kernel
 from .blocks import Block, BlockReader
 from .scanning import Tokens, as_tokens
@@ -216,15 +215,12 @@ class Corpus:
 # %% ../../nbs/internals/28_corpus.ipynb #aae63bb4
 def _warn_of_losses(tally: _Tally) -> None:
     if tally.skipped:
-        warnings.warn(
-            f"skipped {tally.skipped:,} token(s) longer than {MAX_TOKEN_BYTES:,} bytes", stacklevel=5
-        )
+        warn(f"skipped {tally.skipped:,} token(s) longer than {MAX_TOKEN_BYTES:,} bytes")
     if len(tally.era_starts) > 1:
-        warnings.warn(
+        warn(
             f"the corpus has more distinct words than can be counted at once ({MAX_DISTINCT_WORDS:,}, or "
             f"{MAX_DISTINCT_BYTES:,} bytes of them), so the rarest were forgotten along the way: "
-            "counts of rare words may be low",
-            stacklevel=5,
+            "counts of rare words may be low"
         )
 
 
