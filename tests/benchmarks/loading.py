@@ -1,8 +1,8 @@
 """Loading word vectors, against gensim.
 
-    python tests/benchmarks/loading.py [--words 400000] [--dimensions 300] [--repeats 3]
+    python tests/benchmarks/loading.py [--words 400000] [--dimensions 300] [--only text|binary]
 
-It writes random vectors to a temporary folder (2.1 GB at the default size), with six decimals in the text
+It writes random vectors to a temporary folder (1.6 GB at the default size), with six decimals in the text
 file as the C tool writes them. The files are then in the page cache, so this times parsing and not the disk.
 """
 
@@ -24,40 +24,30 @@ def random_vectors(words, dimensions):
     return WordVectors([f"word{row}" for row in range(words)], matrix, counts=np.arange(words, 0, -1))
 
 
-def measure(vectors, folder, repeats):
-    text, binary, native = folder / "v.txt", folder / "v.bin", folder / "v.safetensors"
-    for path in (text, binary, native):  # This also compiles, so that compiling is not timed.
-        vectors.save(path)
-        assert np.array_equal(WordVectors.load(path).matrix, vectors.matrix)
+def measure(vectors, folder, name):
+    path, native = folder / {"text": "v.txt", "binary": "v.bin"}[name], folder / "v.safetensors"
+    for each in (path, native):  # This also compiles, so that compiling is not timed.
+        vectors.save(each)
+        assert np.array_equal(WordVectors.load(each).matrix, vectors.matrix)
     jobs = {
-        "text": lambda: WordVectors.load(text),
-        "gensim_text": lambda: KeyedVectors.load_word2vec_format(str(text)),
-        "binary": lambda: WordVectors.load(binary),
-        "gensim_binary": lambda: KeyedVectors.load_word2vec_format(str(binary), binary=True),
-        "native": lambda: WordVectors.load(native),
+        "ours": lambda: WordVectors.load(path),
+        "gensim": lambda: KeyedVectors.load_word2vec_format(str(path), binary=name == "binary"),
         "native_mmap": lambda: WordVectors.load(native, mmap=True),
-        "save_text": lambda: vectors.save(text),
     }
-    return interleave(jobs, repeats), text.stat().st_size
+    repeats = 5 if name == "binary" else 1  # gensim takes minutes over the text.
+    return {job: round(seconds, 4) for job, seconds in interleave(jobs, repeats).items()}
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--words", type=int, default=400_000)
     parser.add_argument("--dimensions", type=int, default=300)
-    parser.add_argument("--repeats", type=int, default=3)
-    options = parser.parse_args()
-    vectors = random_vectors(options.words, options.dimensions)
-    with TemporaryDirectory() as folder:
-        seconds, text_bytes = measure(vectors, Path(folder), options.repeats)
-    peers = {"text": "gensim_text", "binary": "gensim_binary", "native_mmap": "gensim_binary"}
-    figures = {
-        **vars(options),
-        "text_megabytes": round(text_bytes / 1e6),
-        "seconds": {name: round(value, 4) for name, value in seconds.items()},
-        "speed_up": {name: round(seconds[peer] / seconds[name], 1) for name, peer in peers.items()},
-    }
-    record("loading", figures)
+    parser.add_argument("--only", nargs="+", choices=["text", "binary"], default=["text", "binary"])
+    given = parser.parse_args()
+    vectors = random_vectors(given.words, given.dimensions)
+    for name in given.only:
+        with TemporaryDirectory() as folder:
+            record("loading", {name: measure(vectors, Path(folder), name)})
 
 
 if __name__ == "__main__":

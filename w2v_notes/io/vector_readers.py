@@ -248,7 +248,14 @@ def _check_records(rows: _Rows, keys: list[bytes], vectors: np.ndarray) -> None:
         raise _bad_record(rows, bad, f"the vector of {_shown(keys[bad])} holds NaN or infinity")
 
 
+def _claim_pages(matrix: np.ndarray) -> None:
+    "The first write to each page of new memory is the slowest part of a binary load, so threads share it."
+    numbers, page, part = matrix.reshape(-1), 1024, 2**22
+    list(map_in_order(lambda at: numbers[at : at + part : page].fill(0), range(0, len(numbers), part)))
+
+
 def _read_binary(rows: _Rows, body: Iterator[bytes]) -> None:
+    _claim_pages(rows.matrix)
     width, rest = 4 * rows.layout.dimensions, b""
     for block in body:
         data = rest + block
