@@ -97,7 +97,7 @@ class Word2Vec:
         callback: Callable[["Word2Vec"], Any] | None = None,
         client: Any = None,
     ) -> Self:
-        "Go on training with more text, which may have new words. `epochs` and `alpha` are for this call only."
+        "Go on training with more text, which may have new words. `epochs` and `alpha` hold for this call."
         changes = {name: value for name, value in [("epochs", epochs), ("alpha", alpha)] if value is not None}
         options = checked_options(**{**vars(self._options), **changes})
         return self._train(
@@ -105,7 +105,7 @@ class Word2Vec:
         )
 
     def vectors(self, kind: str | None = None) -> WordVectors:
-        'A copy of the `"input"` or `"output"` vectors, or their `"mean"`, which is the default where it exists.'
+        'A copy of the `"input"` or `"output"` vectors, or their `"mean"`: the default where it exists.'
         model, options = self._trained(), self._options
         default = "input" if model.paths else "mean"
         kind = choice("kind", default if kind is None else kind, ("input", "output", "mean"))

@@ -16,9 +16,9 @@ import numpy as np
 from harness import record
 from jobs import SHARED, VARIANTS
 from threadpoolctl import threadpool_limits
-from w2v_notes.engine.ladder import RUNGS
 
 from w2v_notes import Word2Vec
+from w2v_notes.engine.ladder import RUNGS
 from w2v_notes.engine.learner import Epoch, Learner, Task
 from w2v_notes.engine.run import open_site, starting_model
 from w2v_notes.engine.simd import LANES, load, load_like, pointer, store, zeros
