@@ -50,6 +50,13 @@ def test_threads_learn_as_one_thread_does(
     assert four.losses[-1] == pytest.approx(one.losses[-1], rel=0.05)
 
 
+def test_the_default_rate_suits_a_wide_window():
+    skewed = np.minimum(np.random.default_rng(0).zipf(1.3, (300, 200)), 300)
+    with warnings.catch_warnings(action="ignore"):
+        model = small_model(loss="softmax", window=60, epochs=1).fit(skewed, progress=False)
+    assert model.losses[0] < math.log(len(model.vectors()))
+
+
 def deterministic_digests():
     lines = topic_lines(15_000)
     models = [

@@ -54,7 +54,10 @@ class Options:
 
     @property
     def starting_rate(self) -> float:
-        return self.alpha or STARTING_RATES[self.architecture, self.loss]
+        rate = STARTING_RATES[self.architecture, self.loss]
+        if (self.architecture, self.loss) == ("skipgram", "softmax"):
+            rate *= min(1, 6 / (self.window + 1))  # A step sums whole windows, and wide ones would diverge.
+        return self.alpha or rate
 
     @property
     def threads(self) -> int:
