@@ -51,9 +51,13 @@ def test_threads_learn_as_one_thread_does(
 
 
 def test_the_default_rate_suits_a_wide_window():
-    skewed = np.minimum(np.random.default_rng(0).zipf(1.3, (300, 200)), 300)
+    zipf = 1 / np.arange(1, 501)
+    text = np.random.default_rng(0).choice(500, (300, 200), p=zipf / zipf.sum())
+    wide = {"loss": "softmax", "window": 60, "epochs": 1}
+    with pytest.raises(ValueError, match="diverged"):
+        small_model(alpha=0.025, **wide).fit(text, progress=False)
     with warnings.catch_warnings(action="ignore"):
-        model = small_model(loss="softmax", window=60, epochs=1).fit(skewed, progress=False)
+        model = small_model(**wide).fit(text, progress=False)
     assert model.losses[0] < math.log(len(model.vectors()))
 
 
