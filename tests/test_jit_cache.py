@@ -12,7 +12,7 @@ KERNEL = "from .support.jit import kernel\n{}\n@kernel\ndef {}():\n    return {}
 CALL = "from w2v_notes.caller import outer; print(outer(), sum(outer.stats.cache_hits.values()))"
 
 
-def test_cache_follows_a_callee_and_survives_damage(tmp_path):
+def test_cache_follows_a_callee_and_recovers_from_damage(tmp_path):
     package, cache = tmp_path / "w2v_notes", tmp_path / "cache"
     shutil.copytree(Path(w2v_notes.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
     (package / "caller.py").write_text(KERNEL.format("from .callee import inner", "outer", "inner()"))
@@ -30,4 +30,5 @@ def test_cache_follows_a_callee_and_survives_damage(tmp_path):
     for entry in cache.rglob("*.nb?"):
         entry.write_bytes(b"damaged")
     assert value_and_hits(2) == [b"2", b"0"]
+    assert value_and_hits(2) == [b"2", b"1"]
     assert value_and_hits(2, folder=package / "caller.py" / "no folder can be here") == [b"2", b"0"]

@@ -86,8 +86,12 @@ class _Cache(caching.FunctionCache):
             return super().load_overload(*arguments)
 
     def save_overload(self, *arguments: Any) -> None:
-        with suppress(Exception):  # The folder may be read-only or full, or its index damaged.
-            super().save_overload(*arguments)
+        with suppress(Exception):  # The folder may be read-only or full.
+            try:
+                super().save_overload(*arguments)
+            except Exception:  # A damaged index would refuse every later save, so start a new one.
+                self.flush()
+                super().save_overload(*arguments)
 
 # %% ../../nbs/internals/20_jit.ipynb #ba9377b1
 def _compile(function: Callable, **options: Any) -> Any:
