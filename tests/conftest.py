@@ -1,4 +1,9 @@
 import pytest
+from hypothesis import settings
+
+# Every property test draws the same examples on each run, however slow the machine.
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
 
 
 @pytest.hookimpl(optionalhook=True)

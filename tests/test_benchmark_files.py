@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 
 from w2v_notes.io.benchmark_files import read_analogies, read_sentence_pairs, read_word_pairs
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 PAIRS = [("tiger", "cat", 7.35), ("사랑", "café", 10.0), ("1990", "null", -0.5)]
 CLEAN = "tiger\tcat\t7.35\n사랑\tcafé\t10\n1990\tnull\t-0.5\n"
 
@@ -137,7 +136,7 @@ sentences = st.text("ab학 ,;|\"'#1.", max_size=12).map(lambda text: f"x{text}".
 scores = st.floats(-100, 100)
 
 
-@seeded
+@settings(max_examples=150)
 @given(
     st.lists(st.tuples(sentences, sentences, scores), min_size=1, max_size=6),
     st.sampled_from("\t,;"),
@@ -154,7 +153,7 @@ def test_what_the_csv_module_writes_is_read_back(saved, pairs, separator, quotin
     assert read_sentence_pairs(saved(text.getvalue())) == pairs
 
 
-@seeded
+@settings(max_examples=150)
 @given(st.text('ab1.#:"\t,; \n', max_size=12), st.integers(0, 3))
 def test_no_inserted_line_changes_or_hides_the_others(saved, junk, position):
     lines = (CLEAN * 2).splitlines()

@@ -17,7 +17,6 @@ from w2v_notes.softmax import log_softmax, softmax_loss
 from w2v_notes.support.tutorial import numeric_gradient
 from w2v_notes.vocabulary import keep_probability, rank_words, unigram
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 any_counts = st.lists(st.integers(0, 5) | st.integers(0, 10**12), min_size=1, max_size=40).filter(any)
 
 
@@ -25,7 +24,7 @@ def alias_shares(thresholds, aliases):
     return (thresholds + np.bincount(aliases, 1 - thresholds, len(aliases))) / len(aliases)
 
 
-@seeded
+@settings(max_examples=60)
 @given(st.dictionaries(st.text(max_size=3), st.integers(0, 3)), st.none() | st.integers(1, 9))
 def test_words_are_ranked_by_count_then_spelling(tally, max_size):
     words, counts = rank_words(list(tally), list(tally.values()), max_size)
@@ -50,7 +49,7 @@ def test_huge_counts_do_not_overflow():
     assert np.diff(huffman_paths(counts).offsets).tolist() == [2] * 4
 
 
-@seeded
+@settings(max_examples=60)
 @given(st.lists(st.integers(0, 4), max_size=9), st.integers(0, 10) | st.just(2**62))
 def test_window_pairs_are_the_positions_within_reach(sentence, m):
     places = range(len(sentence))
@@ -116,7 +115,7 @@ def least_total_length(counts):
     return total
 
 
-@seeded
+@settings(max_examples=60)
 @given(any_counts)
 def test_huffman_tree_is_optimal_whole_and_numbered_by_weight(counts):
     paths = huffman_paths(counts)
@@ -145,7 +144,7 @@ def test_unseen_words_do_not_make_the_tree_a_chain():
     assert np.diff(huffman_paths([1] + [0] * 1024).offsets).max() == 11
 
 
-@seeded
+@settings(max_examples=60)
 @given(any_counts, st.sampled_from([-10, -0.5, 0, 0.75, 1, 10]))
 def test_alias_table_holds_the_noise_distribution(counts, exponent):
     weights = np.array([float(count) ** exponent if count else 0 for count in counts])

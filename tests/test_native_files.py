@@ -18,7 +18,6 @@ from w2v_notes.io.atomic import atomic_path, check_writable
 from w2v_notes.io.container import container_kind, load_container, pack_strings, save_container
 
 FIXTURES = Path(__file__).parent / "fixtures"
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits and permissions")
 
 
@@ -75,7 +74,7 @@ def test_a_saved_model_opens_as_its_vectors(path, loss, expected, mmap):
     assert content(WordVectors.load(path, limit=1, mmap=mmap)) == (["a"], expected, [2], "words")
 
 
-@seeded
+@settings(max_examples=60)
 @given(st.lists(st.text(st.characters(exclude_categories=[])), min_size=1, unique=True), st.booleans())
 def test_any_words_round_trip(tmp_path_factory, words, mmap):
     path = tmp_path_factory.mktemp("words") / "v"
@@ -88,7 +87,7 @@ any_array = arrays.arrays(
 )
 
 
-@seeded
+@settings(max_examples=60)
 @given(st.dictionaries(st.text("abc", min_size=1), any_array, max_size=4), st.booleans())
 def test_any_arrays_round_trip_and_safetensors_reads_them(tmp_path_factory, held, mmap):
     path = tmp_path_factory.mktemp("arrays") / "c"

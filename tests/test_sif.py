@@ -2,14 +2,12 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 from scipy.special import expit
 
 from w2v_notes.sif import exact_weight, iterated_estimate, sif_weight
-
-seeded = settings(derandomize=True, deadline=None, database=None)
 
 
 def test_a_word_with_no_count_has_weight_one():
@@ -21,14 +19,12 @@ def test_extreme_scores_saturate():
     assert exact_weight([-1e300, 1e300], 0.5, 1e-3).tolist() == [0, 1]
 
 
-@seeded
 @given(st.floats(-50, 50), st.floats(1e-12, 1), st.floats(1e-9, 10))
 def test_the_exact_weight_is_a_sigmoid_near_the_sif_weight(x, p, a):
     assert exact_weight(x, p, a) == pytest.approx(expit(x + np.log(a / p)))
     assert abs(exact_weight(x, p, a) - sif_weight(p, a)) <= abs(x) / 4 + 1e-12
 
 
-@seeded
 @given(st.integers(0, 2**32), st.integers(1, 12), st.integers(1, 6))
 def test_no_round_lowers_the_likelihood(seed, n, size):
     rng = np.random.default_rng(seed)
@@ -69,7 +65,6 @@ def test_errors_name_the_argument(function, arguments, message):
         function(*arguments)
 
 
-@seeded
 @given(*(arrays.array_shapes(min_dims=n, max_dims=n, min_side=0, max_side=3) for n in (2, 1)))
 def test_shapes_either_fit_or_are_refused(shape, p_shape):
     x, p = np.ones(shape), np.full(p_shape, 0.25)

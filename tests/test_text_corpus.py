@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from w2v_notes.io import opening
@@ -275,7 +275,6 @@ def test_long_tokens_are_skipped_and_counted(write, tokenizer):
     assert len(caught) == 1
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=100)
 @given(
     st.lists(st.text("abΣİ한😀\u0301\u0338=,  \xa0", max_size=40), min_size=1, max_size=5),
     st.sampled_from(["words", "whitespace"]),

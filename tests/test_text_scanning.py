@@ -15,8 +15,6 @@ from w2v_notes.text.lookup import WordLookup
 from w2v_notes.text.table import WordTable
 from w2v_notes.text.tokenizers import check_tokenizer, split_cased_words, split_words, splitter
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
-
 AWKWARD = [
     *"aJZ_9 \t\n\r\0.':^<=ΣσςΑİIıßẞǅÅⒶ한漢𐐀😀",
     *"\u0301\u0307\u030c\u0323\u0338\u0345\u093c\u094d\u0928\u0958\u09c7\u09be\u1112\u1161\u11ab",
@@ -55,7 +53,7 @@ def test_words(text, tokens):
     assert split_words(text) == scanned(scanning.scan_words, text) == tokens
 
 
-@seeded
+@settings(max_examples=200)
 @given(texts)
 def test_scanners_agree_with_plain_python(text):
     for scan, split in PAIRS:
@@ -83,7 +81,7 @@ def test_words_with_equal_keys_stay_apart():
     assert WordTable(10, 100).add(text, spans, np.zeros(6, np.int64)).tolist() == [0, 1, 2, 3, 4, 0]
 
 
-@seeded
+@settings(max_examples=200)
 @given(
     st.lists(texts | st.none() | st.lists(texts, max_size=3), max_size=4) | st.lists(texts, max_size=4),
     st.sampled_from([None, "words", "whitespace", list]),

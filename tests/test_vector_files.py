@@ -26,7 +26,6 @@ from w2v_notes.io import vector_layout
 from w2v_notes.io.vector_table import MAX_DIMENSIONS, MAX_KEY_BYTES
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
-seeded = settings(derandomize=True, deadline=None, database=None)
 
 WORDS = ["the", "학교", "1990"]
 MATRIX = np.float32([[0.5, -1.25, 1e-5], [2, 0.1, -3], [0, 7, 0.25]])
@@ -277,14 +276,13 @@ decimals = st.from_regex(
 )
 
 
-@seeded
 @given(st.lists(decimals | st.sampled_from(["16777217", "1.00000005960464477539", "7e-46"]), min_size=1))
 def test_numbers_are_read_as_python_reads_them(load, numbers):
     content = f"{len(numbers)} 1\n" + "".join(f"w{row} {number}\n" for row, number in enumerate(numbers))
     assert load(content).matrix.tobytes() == np.float32([float(number) for number in numbers]).tobytes()
 
 
-@settings(seeded, max_examples=200)
+@settings(max_examples=200)
 @given(st.sampled_from(list(CLEAN.values())), st.integers(0, 70), st.integers(0, 5), st.binary(max_size=5))
 def test_a_damaged_file_gives_valid_vectors_or_a_value_error(load, content, at, removed, inserted):
     loaded = None
@@ -375,7 +373,7 @@ def tables(draw):
     return words, draw(arrays(np.float32, (len(words), draw(st.integers(1, 4))), elements=numbers))
 
 
-@settings(seeded, max_examples=200)
+@settings(max_examples=200)
 @given(tables(), st.sampled_from(["text", "binary", "glove"]))
 def test_an_export_reads_back_exactly_or_is_refused(folder, table, format):
     try:
