@@ -3,9 +3,10 @@
 import gzip
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from w2v_notes.embedding.frequencies import relevant_counts, word_frequencies
 from w2v_notes.io.counts import read_counts
 
 
@@ -56,10 +57,21 @@ def test_empty_and_wrongly_encoded_files(tmp_path):
     assert read(tmp_path, "학교 7".encode("cp949"), encoding="cp949") == {"학교": 7}
 
 
+def test_a_path_may_start_from_the_home_folder(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    assert read(tmp_path, "the 7") == read_counts("~/counts") == {"the": 7}
+
+
+def test_an_empty_word_does_not_get_the_counts_of_words_with_no_vector():
+    words = ["", "cat"]
+    counts, total = word_frequencies(words, None, relevant_counts(words, {"cat": 1, "vectorless": 9}))
+    assert (counts.tolist(), total) == ([0, 1], 10)
+
+
 words = st.text(st.characters(categories=["L", "M", "N", "P", "S"]), min_size=1)
 
 
-@settings(derandomize=True, deadline=None, database=None)
 @given(st.dictionaries(words, st.integers(1, 10**17), min_size=1), st.sampled_from(" \t"))
 def test_any_counts_round_trip(tmp_path_factory, counts, separator):
     content = "".join(f"{word}{separator}{count}\n" for word, count in counts.items())

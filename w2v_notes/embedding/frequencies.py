@@ -58,9 +58,8 @@ def relevant_counts(words: Sequence[str], counts: Counts) -> dict[str, float]:
 
 
 def _from_table(words: Sequence[str], table: dict[str, float]) -> Frequencies:
-    counts = np.array(
-        [table.get(written, table.get(lower, 0.0)) for written, lower in map(_spellings, words)]
-    )
+    own = table | {"": 0.0}  # A vector file may have an empty word, which must not get the others' sum.
+    counts = np.array([own.get(written, own.get(lower, 0.0)) for written, lower in map(_spellings, words)])
     if not counts.any():
         warn("no word in counts= has a vector, so every word counts as rare")
     return Frequencies(counts, sum(table.values()))
