@@ -11,6 +11,7 @@ import numpy as np
 from .fitting import one_blas_thread
 from ..io.vector_table import row_blocks
 from ..support.checks import warn
+from ..text.queries import unit
 
 # %% ../../nbs/internals/52_whitening.ipynb #df09f47c
 _NO_VARIANCE = 1e-10  # As a share of the mean square length: anything less is float32 rounding.
@@ -49,7 +50,5 @@ def whitened(matrix: np.ndarray, counts: np.ndarray) -> np.ndarray:
     stretch = _inverse_root(covariance, _NO_VARIANCE * (covariance.trace() + mean @ mean))
     result = np.empty(matrix.shape, np.float32)
     for block in row_blocks(matrix):
-        rows = (matrix[block] - mean) @ stretch
-        lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-        result[block] = rows / np.where(lengths > 0, lengths, 1)
+        result[block] = unit((matrix[block] - mean) @ stretch)
     return result

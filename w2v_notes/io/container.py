@@ -185,11 +185,8 @@ def _read_arrays(file: BinaryIO, entries: Mapping[str, Any], mmap: bool) -> dict
     mapped = memory_map.mmap(file.fileno(), 0, access=memory_map.ACCESS_READ) if mmap else None
     arrays = {}
     for name, entry in entries.items():
-        dtype, size, start = (
-            _DTYPES[entry["dtype"]],
-            math.prod(entry["shape"]),
-            first + entry["data_offsets"][0],
-        )
+        dtype, size = _DTYPES[entry["dtype"]], math.prod(entry["shape"])
+        start = first + entry["data_offsets"][0]
         if mapped is not None and start % dtype.itemsize == 0:
             array = np.frombuffer(mapped, dtype, size, start)
         else:

@@ -104,9 +104,8 @@ def _headerless_dimensions(text: bytes) -> int:
 # %% ../../nbs/internals/35_vector_layout.ipynb #d5939d61
 def _is_text(body: bytes) -> bool:
     rows = _sample(body)
-    if 2 * sum(len(row := split_row(line, 1)) == 2 and bool(NUMBER.fullmatch(row[1])) for line in rows) > len(
-        rows
-    ):
+    numeric = sum(len(row := split_row(line, 1)) == 2 and bool(NUMBER.fullmatch(row[1])) for line in rows)
+    if 2 * numeric > len(rows):
         return True
     start = body[:4096].decode(errors="replace")
     return bool(re.search(r"\d[.,]\d", start)) and not re.search("[\0-\x08\x0e-\x1f\ufffd]", start[:-1])

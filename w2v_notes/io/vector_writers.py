@@ -119,9 +119,8 @@ def _format_rows(bits: np.ndarray, separator: int, text: np.ndarray, ends: np.nd
 
 def _decimal_rows(vectors: np.ndarray, separator: bytes = b" ") -> list[bytes]:
     "Each row of `vectors` as text."
-    vectors = vectors.astype(
-        np.float32, order="C"
-    )  # A copy, which no other thread can change after the check.
+    # A copy, which no other thread can change after the check.
+    vectors = vectors.astype(np.float32, order="C")
     if not np.isfinite(vectors).all():
         raise ValueError("only finite numbers can be written")
     text, ends = np.empty(vectors.size * (MAX_NUMBER_BYTES + 1), np.uint8), np.empty(len(vectors), np.int64)

@@ -82,12 +82,8 @@ class WordLookup:
 
     def tokens(self, sentence: Any) -> list[str]:
         "The tokens that `encode` looks up, in plain Python. One found only in lower case is given so."
-        if not isinstance(sentence, str):
-            tokens = token_list(sentence)
-        else:
-            tokens = (
-                split_cased_words(sentence) if self.tokenizer is None else splitter(self.tokenizer)(sentence)
-            )
+        split = split_cased_words if self.tokenizer is None else splitter(self.tokenizer)
+        tokens = split(sentence) if isinstance(sentence, str) else token_list(sentence)
         if self.tokenizer is not None:
             return tokens
         lowered = [token.lower() for token in tokens]
