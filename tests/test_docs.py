@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from tools import notebooks
 from tools.links import link_faults
 from tools.notebooks import ROOT, notebook_paths, read_notebook
 from tools.readme import readme_files
@@ -58,6 +59,12 @@ def test_broken_links_anchors_and_outside_resources_are_reported(tmp_path):
         "manual/cli.html: broken link: gone.png",
         "manual/cli.html: loads from another host: https://example.org/x.js",
     ]
+
+
+def test_a_notebook_that_never_ends_is_one_failure(monkeypatch):
+    monkeypatch.setattr(notebooks, "_RUN", "import threading; threading.Event().wait()")
+    monkeypatch.setattr(notebooks, "_LONGEST_RUN_SECONDS", 0.1)
+    assert notebooks.run_notebook("a.ipynb") == "a.ipynb was stopped after 0.1 seconds"
 
 
 def test_relative_links_in_the_sources_lead_to_files():

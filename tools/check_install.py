@@ -15,6 +15,8 @@ from typing import Any
 from tools.notebooks import ROOT
 
 _CASES = ("wheel", "sdist", "git", "read-only", "oldest")
+# These install the same code and dependencies, so they share a home folder and compile only once.
+_ALIKE = ("wheel", "sdist", "git")
 _NOBODY = 65534
 
 
@@ -37,10 +39,10 @@ def _build(folder: Path) -> dict[str, list[str | Path]]:
     }
 
 
-def _use(folder: Path, read_only: bool) -> None:
+def _use(folder: Path, home: Path, read_only: bool) -> None:
     "Run tools/installed_use.py in the environment under `folder`."
-    work, home, venv = folder / "work", folder / "home", folder / "venv"
-    home.mkdir()
+    work, venv = folder / "work", folder / "venv"
+    home.mkdir(exist_ok=True)
     work.mkdir()
     script = shutil.copy(ROOT / "tools/installed_use.py", work)
     user = {}
@@ -68,7 +70,9 @@ def main() -> None:
             # Copied, not linked, so that making them read-only leaves uv's cache alone.
             install = ["uv", "pip", "install", "--quiet", "--link-mode=copy", "--python", venv]
             _run(*install, *sources[case], cwd=folder)
-            _use(folder / case, read_only=case == "read-only")
+            print("  installed; now training, which may have to compile first", flush=True)
+            home = folder / "home" if case in _ALIKE else folder / case / "home"
+            _use(folder / case, home, read_only=case == "read-only")
 
 
 if __name__ == "__main__":

@@ -75,24 +75,21 @@ def read_notebook(path: Path) -> Notebook:
 def run_notebook(path: Path, *, save: bool = False) -> str | None:
     "Execute a notebook in a new process, storing its outputs if `save`. Returns what went wrong, or None."
     command = [sys.executable, "-c", _RUN, str(path), str(save)]
-    run = subprocess.run(
-        command,
-        cwd=ROOT,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        timeout=_LONGEST_RUN_SECONDS,
-    )
+    try:
+        run = subprocess.run(
+            command,
+            cwd=ROOT,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=_LONGEST_RUN_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        return f"{path} was stopped after {_LONGEST_RUN_SECONDS} seconds"
     return f"{path} ended with status {run.returncode}\n{run.stdout}{run.stderr}" if run.returncode else None
 
 
 def run_nbdev(command: str, root: Path = ROOT) -> None:
     "Run one of nbdev's commands, such as `export`, from this Python's environment, active or not."
-    subprocess.run(
-        [
-            Path(sysconfig.get_path("scripts"), f"nbdev-{command}"),
-        ],
-        cwd=root,
-        check=True,
-    )
+    subprocess.run([Path(sysconfig.get_path("scripts"), f"nbdev-{command}")], cwd=root, check=True)
