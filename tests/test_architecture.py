@@ -52,13 +52,12 @@ def test_imports_run_down_the_map():
     assert [f"{a} imports {b}" for a, b in edges if LAYERS[entry(b)] > LAYERS[entry(a)]] == []
 
 
-def test_only_the_command_imports_classes_from_the_top_level():
+def test_no_module_imports_classes_from_the_top_level():
     # Such an import names no layer, so it would slip past the map.
     classes = {
         f"w2v_notes.{kind.__name__}" for kind in (SentenceEncoder, SentenceIndex, Word2Vec, WordVectors)
     }
-    users = {entry(name) for name, tree in MODULES.items() if classes & set(imported(name, ast.walk(tree)))}
-    assert users <= {"w2v_notes.cli"}
+    assert [name for name, tree in MODULES.items() if classes & set(imported(name, ast.walk(tree)))] == []
 
 
 def test_importing_any_module_needs_only_the_declared_dependencies():
