@@ -83,6 +83,8 @@ def test_no_arguments_and_version():
         ("train c -o v --size=300", "use --vector-size"),
         ("train c -o v --min_count 1", "use --min-count"),
         ("train c -output v", "use --output"),
+        ("train -train c -o v", "use the file's name alone"),
+        ("train c -o v -q", "use --quiet"),
         ("train c -o v --win 3", "no option --win"),
         ("train c -o v --continue-from m --initial-vectors i", "not allowed with"),
         ("analogy v a b c d", "unrecognized arguments: d"),

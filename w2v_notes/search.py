@@ -5,8 +5,7 @@
 # %% auto #0
 __all__ = ['SentenceIndex']
 
-# %% ../nbs/reference/search.ipynb #abeb3e85
-import warnings
+# %% ../nbs/reference/search.ipynb #6d7e6926
 from collections.abc import Iterable, Iterator
 from copy import copy
 from itertools import islice
@@ -29,7 +28,7 @@ from w2v_notes.embedding.segments import (
 from .embedding.storage import pack, unpack
 from .io.container import load_container, save_container
 from .sentences import SentenceEncoder
-from .support.checks import flag, integer
+from .support.checks import flag, integer, warn
 from .text.tokenizers import Tokenizer, token_list
 
 # %% ../nbs/reference/search.ipynb #9cf64065
@@ -71,10 +70,7 @@ class SentenceIndex:
         query = query if isinstance(query, str) else token_list(query)
         (hits,) = self.search_many([query], topn=topn)
         if not hits and isinstance(query, list) and any(" " in token for token in query):
-            warnings.warn(
-                "search reads a list as one query's tokens; for several queries, use search_many",
-                stacklevel=2,
-            )
+            warn("search reads a list as one query's tokens; for several queries, use search_many")
         return hits
 
     def search_many(self, queries: Iterable, topn: int = 5) -> list[Rows[Hit]]:

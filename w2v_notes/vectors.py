@@ -5,16 +5,14 @@
 # %% auto #0
 __all__ = ['WordVectors']
 
-# %% ../nbs/reference/vectors.ipynb #e78ba655
-import warnings
+# %% ../nbs/reference/vectors.ipynb #ed1592ec
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from html import escape
 from numbers import Integral
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from .io.atomic import PathLike, as_path
 from .io.container import container_kind
@@ -22,7 +20,8 @@ from .io.opening import check_encoding
 from .io.vector_readers import read_foreign
 from .io.vector_table import VectorTable, as_matrix, as_word, checked_table, read_native
 from .io.vector_writers import write_vectors
-from .support.checks import flag, integer, number
+from .support.checks import flag, integer, number, warn
+from .support.habits import Absent, advises, no_attribute
 from w2v_notes.text.queries import (
     best_rows,
     cosines,
@@ -34,6 +33,9 @@ from w2v_notes.text.queries import (
     unknown_word,
 )
 from .text.tokenizers import Tokenizer
+
+if TYPE_CHECKING:  # So that signatures show this name, and not the long union behind it.
+    from numpy.typing import ArrayLike
 
 # %% ../nbs/reference/vectors.ipynb #abd59757
 def _terms(given: Any, sign: float) -> list[tuple[Any, float]]:
@@ -67,8 +69,8 @@ class WordVectors:
     def __init__(
         self,
         words: Iterable[str],
-        matrix: ArrayLike,
-        counts: ArrayLike | None = None,
+        matrix: "ArrayLike",
+        counts: "ArrayLike | None" = None,
         tokenizer: Tokenizer | None = None,
     ) -> None:
         self._words, self.matrix, self.counts, _ = checked_table(words, matrix, counts)
@@ -136,13 +138,15 @@ class WordVectors:
         directions = unit(self[words])
         return words[int(np.argmin(directions @ directions.mean(axis=0)))]
 
+    @advises
     def save(self, path: PathLike, *, format: str | None = None) -> None:
         "Write the vectors, atomically, in `format` or in the one that the suffix stands for."
         table = checked_table(self._words, self.matrix, self.counts, tokenizer_name(self.tokenizer))
         for note in write_vectors(path, table, format):
-            warnings.warn(note, stacklevel=2)
+            warn(note)
 
     @classmethod
+    @advises
     def load(
         cls,
         path: PathLike,
@@ -164,7 +168,7 @@ class WordVectors:
             )
         table, notes = read_foreign(path, limit, encoding)
         for note in notes:
-            warnings.warn(note, stacklevel=2)
+            warn(note)
         return cls._from_table(table, tokenizer)
 
     def __repr__(self) -> str:
@@ -181,6 +185,12 @@ class WordVectors:
             f"<p>{escape(repr(self)[1:-1])}</p><table><thead>{heading}</thead><tbody>{rows}</tbody></table>"
         )
 
+    if not TYPE_CHECKING:  # A type checker would take every name for an attribute.
+        load_word2vec_format = Absent()
+
+        def __getattr__(self, name: str) -> Any:
+            raise no_attribute("WordVectors", name)
+
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "index"}
 
@@ -195,7 +205,10 @@ class WordVectors:
     def _row(self, word: Any) -> int:
         row = find_row(as_word(word), self.index, self.tokenizer)
         if row is None:
-            raise unknown_word(as_word(word), self._words, self.tokenizer)
+            error = unknown_word(as_word(word), self._words, self.tokenizer)
+            if isinstance(word, Integral):
+                error.args = (f"{error} (An int stands for its digits. For a row, use matrix[{word}].)",)
+            raise error
         return row
 
     def _query(self, terms: list[tuple[Any, float]]) -> tuple[np.ndarray, set[int]]:

@@ -9,7 +9,7 @@ __all__ = ['Word2Vec']
 import os
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Any, Self
 
 import numpy as np
@@ -18,10 +18,12 @@ from .engine.checkpoint import load_model, resume, save_model
 from .engine.model import Model
 from .engine.options import Options, checked_options
 from .engine.run import open_site, starting_model, train_epochs
-from .io.atomic import PathLike, check_writable
+from .io.atomic import PathLike, as_path, check_writable
+from .io.container import container_kind
 from .support.checks import choice, flag
+from .support.habits import advises, no_attribute
 from .support.jit import announce_compiling
-from .text.tokenizers import Tokenizer, check_tokenizer
+from .text.tokenizers import Tokenizer
 from .vectors import WordVectors
 
 # %% ../nbs/reference/word2vec.ipynb #1efb4800
@@ -30,6 +32,7 @@ class Word2Vec:
 
     __slots__ = ("_model", "_options")
 
+    @advises
     def __init__(
         self,
         *,
@@ -60,14 +63,22 @@ class Word2Vec:
     def __getattr__(self, name: str) -> Any:
         if name in Options.__dataclass_fields__:
             return getattr(self._options, name)
-        hint = "; use model.vectors()" if name in ("wv", "most_similar") else ""
-        raise AttributeError(f"Word2Vec has no attribute {name!r}{hint}")
+        raise no_attribute("Word2Vec", name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        try:
+            super().__setattr__(name, value)
+        except AttributeError:
+            if name in Options.__dataclass_fields__:  # Python would say that there is no such attribute.
+                raise AttributeError(f"{name} is read-only; pass {name}= to {_taken_by(name)}") from None
+            raise
 
     @property
     def losses(self) -> list[float]:
         "Each epoch's mean loss per predicted word, through `fit` and every `update` since."
         return list(self._model.losses) if self._model else []
 
+    @advises
     def fit(
         self,
         corpus: Any,
@@ -85,6 +96,7 @@ class Word2Vec:
             corpus, self._options, None, start, encoding, progress, checkpoint, callback, client
         )
 
+    @advises
     def update(
         self,
         corpus: Any,
@@ -98,8 +110,7 @@ class Word2Vec:
         client: Any = None,
     ) -> Self:
         "Go on training with more text, which may have new words. `epochs` and `alpha` hold for this call."
-        changes = {name: value for name, value in [("epochs", epochs), ("alpha", alpha)] if value is not None}
-        options = checked_options(**{**vars(self._options), **changes})
+        options = _changed(self._options, epochs=epochs, alpha=alpha)
         return self._train(
             corpus, options, self._trained(), None, encoding, progress, checkpoint, callback, client
         )
@@ -125,12 +136,21 @@ class Word2Vec:
         save_model(path, self._trained(), self._options)
 
     @classmethod
-    def load(cls, path: PathLike, *, tokenizer: Tokenizer | None = None) -> Self:
+    @advises
+    def load(
+        cls,
+        path: PathLike,
+        *,
+        tokenizer: Tokenizer | None = None,
+        workers: int | None = None,
+        deterministic: bool | None = None,
+    ) -> Self:
         "Open a saved model or a checkpoint. A `tokenizer` that was a function must be given again."
+        _refuse_foreign(path)
         self = cls.__new__(cls)
-        self._model, self._options = load_model(path)
+        self._model, saved = load_model(path)
+        self._options = _changed(saved, tokenizer=tokenizer, workers=workers, deterministic=deterministic)
         if tokenizer is not None:
-            self._options = replace(self._options, tokenizer=check_tokenizer(tokenizer))
             self._model.has_tokenizer = True
         return self
 
@@ -160,7 +180,10 @@ class Word2Vec:
     ) -> Self:
         progress = flag("progress", progress)
         if callback is not None and not callable(callback):
-            raise TypeError(f"callback must be a function that takes the model, not {callback!r:.60}")
+            raise TypeError(
+                f"callback must be a function that takes the model, not {callback!r:.60}; "
+                "for one of gensim's callbacks, pass its on_epoch_end method"
+            )
         if checkpoint is not None:
             check_writable(checkpoint)
         before = self._model
@@ -182,7 +205,30 @@ class Word2Vec:
         self._model = model
         return self
 
-# %% ../nbs/reference/word2vec.ipynb #f416eb26
+# %% ../nbs/reference/word2vec.ipynb #493d4292
+def _changed(options: Options, **changes: Any) -> Options:
+    "`options` with those of `changes` that are not None."
+    given = {name: value for name, value in changes.items() if value is not None}
+    return checked_options(**vars(options) | given)
+
+
+def _taken_by(option: str) -> str:
+    "The calls that set `option`."
+    if option in ("epochs", "alpha"):
+        return "Word2Vec(...) or update(...)"
+    if option in ("tokenizer", "workers", "deterministic"):
+        return "Word2Vec(...) or Word2Vec.load(...)"
+    return "a new Word2Vec(...)"
+
+
+def _refuse_foreign(path: PathLike) -> None:
+    if as_path(path).is_file() and container_kind(path) is None:
+        raise ValueError(
+            f"{path} is not a model that w2v-notes saved. Open other programs' vectors with "
+            "WordVectors.load, and train on from them with fit(corpus, initial_vectors=...)"
+        )
+
+
 def _asks_to_stop(answer: Any) -> bool:
     "Only True does: a callback that happens to return its score must not end the training."
     return isinstance(answer, bool | np.bool_) and bool(answer)
@@ -194,7 +240,10 @@ def _checked_start(vectors: Any, vector_size: int) -> WordVectors | None:
     if isinstance(vectors, str | os.PathLike):
         vectors = WordVectors.load(vectors)
     if not isinstance(vectors, WordVectors):
-        raise TypeError(f"initial_vectors must be WordVectors or a path, not {type(vectors).__name__}")
+        raise TypeError(
+            f"initial_vectors must be WordVectors or a path, not {type(vectors).__name__}: "
+            "use model.vectors(), or WordVectors(wv.index_to_key, wv.vectors) for gensim's"
+        )
     if vectors.vector_size != vector_size:
         size = vectors.vector_size
         raise ValueError(f"initial_vectors has {size} dimensions, not {vector_size}; pass vector_size={size}")

@@ -21,6 +21,7 @@ from ..io.container import container_kind
 from ..io.opening import check_encoding, read_lines
 from ..search import SentenceIndex
 from ..sentences import SentenceEncoder
+from ..support.checks import warn
 from ..text.sources import Shard, resolve
 from ..vectors import WordVectors
 
@@ -113,7 +114,7 @@ def open_vectors_beside_text(path: str, limit: int | None = None) -> WordVectors
     except ValueError as error:
         raise ValueError(_by_converting(error)) from None
     for note in notes:
-        warnings.warn(_by_converting(note.message), stacklevel=2)
+        warn(_by_converting(note.message))
     return vectors
 
 

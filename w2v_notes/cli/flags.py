@@ -100,12 +100,16 @@ _INSTEAD = {
     "thread": "--workers",
     "max-final-vocab": "--max-vocab-size",
     "binary": "--format binary",
+    "q": "--quiet",
 }
+_INPUT_FLAGS = ("train", "input", "corpus-file")
 
 
 def advice_for(unknown: str, known: Collection[str]) -> str | None:
     "What to type in place of the flag `unknown`, if one of the `known` flags will do."
     name = unknown.lstrip("-").replace("_", "-")
+    if name in _INPUT_FLAGS:
+        return "the file's name alone, with no flag"
     if name in _INSTEAD and _INSTEAD[name].split()[0] in known:
         return _INSTEAD[name]
     return next(iter(get_close_matches(f"--{name}", known, n=1, cutoff=0.75)), None)

@@ -7,7 +7,6 @@ __all__ = ['open_encoder', 'embed', 'index', 'search']
 
 # %% ../../nbs/internals/86_cli_sentences.ipynb #33cbca99
 import os
-import warnings
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -28,7 +27,7 @@ from ..io.counts import read_counts
 from ..io.opening import read_lines
 from ..search import SentenceIndex
 from ..sentences import SentenceEncoder
-from ..support.checks import integer, worker_count
+from ..support.checks import integer, warn, worker_count
 from ..support.threads import map_in_order
 
 # %% ../../nbs/internals/86_cli_sentences.ipynb #326e582c
@@ -97,7 +96,7 @@ class _Tally:
     def warn(self, outcome: str) -> None:
         if self.empty:
             share = f"{self.empty:,} of {self.lines:,} lines (the first is line {self.first_empty:,})"
-            warnings.warn(f"no known word in {share}; {outcome}", stacklevel=2)
+            warn(f"no known word in {share}; {outcome}")
 
 # %% ../../nbs/internals/86_cli_sentences.ipynb #af18125a
 def _write_header(file: BinaryIO, rows: int, columns: int) -> None:
@@ -173,9 +172,7 @@ def search(args: Namespace) -> None:
     results = list(zip(queries, found, strict=True))
     if missed := [query for query, hits in results if not hits]:
         others = f" and {len(missed) - 1:,} more" if len(missed) > 1 else ""
-        warnings.warn(
-            f"no known word, and so no hits, for the query {missed[0][:60]!r}{others}", stacklevel=2
-        )
+        warn(f"no known word, and so no hits, for the query {missed[0][:60]!r}{others}")
     if args.json:
         print_json([{"query": query, "hits": [hit._asdict() for hit in hits]} for query, hits in results])
         return

@@ -14,7 +14,6 @@ from typing import Any
 from .console import shows_bars, tell
 from .files import open_vectors_beside_text
 from .flags import KINDS, MODEL_OPTIONS, given
-from ..engine.options import checked_options
 from ..io.container import container_kind
 from ..io.vector_writers import choose_format
 from ..support.checks import choice, import_extra
@@ -31,12 +30,10 @@ def _saved_model(path: str, options: dict[str, Any]) -> Word2Vec:
             f"{path} is not a whole model, as --save-model and --checkpoint write; "
             "to start from word vectors, use --initial-vectors"
         )
-    model = Word2Vec.load(path)
+    model = Word2Vec.load(path, **{name: options.get(name) for name in _FOR_THIS_MACHINE})
     for name, value in options.items():
         if name not in _FOR_THIS_RUN + _FOR_THIS_MACHINE and value != getattr(model, name):
             raise ValueError(f"{path} was trained with {name}={getattr(model, name)!r}, which cannot change")
-    machine = {name: options[name] for name in _FOR_THIS_MACHINE if name in options}
-    model._options = checked_options(**vars(model._options) | machine)
     return model
 
 # %% ../../nbs/internals/84_cli_training.ipynb #db692c9f

@@ -1,0 +1,111 @@
+"""What a gensim program does either works, or fails with what to write instead."""
+
+import pickle
+import unicodedata
+
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+from gensim.models.callbacks import CallbackAny2Vec
+from gensim.models.word2vec import LineSentence
+from topic_corpus import same_vectors, small_model, topic_lines
+
+from w2v_notes import SentenceEncoder, SentenceIndex, Word2Vec, WordVectors
+
+LINES = topic_lines(1500)
+
+
+@pytest.fixture(scope="module")
+def model():
+    return small_model().fit(LINES, progress=False)
+
+
+@pytest.mark.parametrize(
+    ("habit", "error", "advice"),
+    [
+        (lambda model: Word2Vec(LINES, vector_size=8), TypeError, "Word2Vec(...).fit(sentences)"),
+        (lambda model: model.wv, AttributeError, 'model.vectors("input")'),
+        (lambda model: model.build_vocab(LINES), AttributeError, "update(corpus)"),
+        (lambda model: model.fit(LINES, epochs=2), TypeError, "Word2Vec(epochs=...)"),
+        (lambda model: model.fit(LINES, callbacks=[]), TypeError, "use callback="),
+        (lambda model: model.fit(LINES, callback=CallbackAny2Vec()), TypeError, "on_epoch_end"),
+        (lambda model: model.fit(LINES, initial_vectors=KeyedVectors(20)), TypeError, "wv.index_to_key"),
+        (lambda model: model.update(LINES, total_examples=9), TypeError, "leave it out"),
+        (lambda model: setattr(model, "alpha", 0.01), AttributeError, "or update(...)"),
+        (lambda model: setattr(model, "workers", 2), AttributeError, "or Word2Vec.load(...)"),
+        (lambda model: setattr(model, "window", 2), AttributeError, "a new Word2Vec(...)"),
+        (lambda model: setattr(model, "colour", 2), AttributeError, "no attribute 'colour'"),
+        (lambda model: Word2Vec.load("m", mmap="r"), TypeError, "WordVectors.load(path, mmap=True)"),
+        (lambda model: model.vectors().key_to_index, AttributeError, "vectors.index"),
+        (lambda model: model.vectors()[0], KeyError, "matrix[0]"),
+        (lambda model: model.vectors().save("v", binary=True), TypeError, 'format="binary"'),
+        (lambda model: WordVectors.load("v", binary=True), TypeError, "found from the content"),
+        (lambda model: WordVectors.load_word2vec_format("v"), AttributeError, "WordVectors.load(path)"),
+    ],
+)
+def test_the_error_says_what_to_write(model, habit, error, advice):
+    with pytest.raises(error) as raised:
+        habit(model)
+    assert advice in str(raised.value)
+
+
+def test_loading_a_foreign_file_as_a_model_points_to_the_vectors(tmp_path):
+    (tmp_path / "gensim.model").write_bytes(pickle.dumps(KeyedVectors(2)))
+    with pytest.raises(ValueError, match=r"WordVectors\.load.*initial_vectors="):
+        Word2Vec.load(tmp_path / "gensim.model")
+
+
+def test_a_subclass_may_still_set_any_attribute():
+    class Annotated(Word2Vec):
+        pass
+
+    model = Annotated()
+    model.note, model.window = "mine", 3
+    assert vars(model) == {"note": "mine", "window": 3}
+
+
+def test_gensims_reader_and_callback_work(model, tmp_path):
+    epochs = []
+
+    class Logger(CallbackAny2Vec):
+        def on_epoch_end(self, model):
+            epochs.append(len(model.losses))
+
+    (tmp_path / "corpus.txt").write_text("\n".join(LINES))
+    reader = LineSentence(str(tmp_path / "corpus.txt"))
+    ported = small_model().fit(reader, callback=Logger().on_epoch_end, progress=False)
+    assert same_vectors(ported, model) and epochs == [1, 2, 3]
+
+
+def test_a_loaded_model_takes_this_machines_options(model, tmp_path):
+    model.save(path := tmp_path / "model")
+    moved = Word2Vec.load(path, workers=2, deterministic=True)
+    assert (moved.workers, moved.deterministic, moved.vector_size) == (2, True, 20)
+    assert (Word2Vec.load(path).workers, Word2Vec.load(path, workers=-1).workers) == (1, None)
+    with pytest.raises(ValueError, match="workers must be"):
+        Word2Vec.load(path, workers=0)
+
+
+def test_warnings_name_the_callers_line(tmp_path):
+    vectors = WordVectors(["new york", "cat"], np.eye(2))
+    index = SentenceIndex(SentenceEncoder(vectors, weighting="mean", components=0)).add(["cat"])
+    (tmp_path / "twice.txt").write_text("cat 1 0\ncat 0 1\n")
+    with pytest.warns(UserWarning) as notes:
+        vectors.save(tmp_path / "spaces.txt")
+        WordVectors.load(tmp_path / "twice.txt")
+        index.search(["a dog", "a bird"])
+    assert [note.filename for note in notes] == [__file__] * 3
+
+
+@pytest.mark.parametrize("binary", [False, True])
+def test_decomposed_keys_in_a_foreign_file_are_kept_and_found(tmp_path, binary):
+    typed = ["café", "학교"]
+    keys = [unicodedata.normalize("NFD", word) for word in typed]
+    keyed = KeyedVectors(2)
+    keyed.add_vectors(keys, np.eye(2))
+    keyed.save_word2vec_format(str(tmp_path / "vectors"), binary=binary)
+    vectors = WordVectors.load(tmp_path / "vectors")
+    assert vectors.words == keys != typed
+    for spellings in (keys, typed, ["CAFÉ", "학교"]):
+        assert np.array_equal(vectors[spellings], np.eye(2))
+    assert vectors.most_similar("café") == [(keys[1], 0)]
