@@ -8,8 +8,8 @@ __all__ = ['whitened']
 # %% ../../nbs/internals/52_whitening.ipynb #48664a7b
 import numpy as np
 
-from .fitting import one_blas_thread
 from ..io.vector_table import row_blocks
+from ..support.blas import one_blas_thread
 from ..support.checks import warn
 from ..text.queries import unit
 
