@@ -90,6 +90,14 @@ def test_a_checkpoint_from_another_run_is_refused_and_kept(tmp_path):
     assert same_vectors(small_model().fit(LINES, checkpoint=path, progress=False), model)
 
 
+@posix_only
+def test_a_checkpoint_in_the_home_folder_is_found(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    small_model().fit(LINES, checkpoint="~/c", progress=False)
+    with pytest.raises(ValueError, match="another corpus"):
+        small_model().fit(LINES[::-1], checkpoint="~/c", progress=False)
+
+
 def test_an_update_resumes_too(tmp_path):
     first, second, whole = (small_model().fit(LINES, progress=False) for _ in range(3))
     first.update(MORE, checkpoint=tmp_path / "c", callback=lambda _: True, progress=False)

@@ -24,6 +24,9 @@ def model():
     ("habit", "error", "advice"),
     [
         (lambda model: Word2Vec(LINES, vector_size=8), TypeError, "Word2Vec(...).fit(sentences)"),
+        (lambda model: Word2Vec(shrink_windows=False), TypeError, "windows always shrink"),
+        (lambda model: Word2Vec(min_n=3), TypeError, "no subwords"),
+        (lambda model: Word2Vec(negative=0), ValueError, 'loss="hierarchical"'),
         (lambda model: model.wv, AttributeError, 'model.vectors("input")'),
         (lambda model: model.build_vocab(LINES), AttributeError, "update(corpus)"),
         (lambda model: model.fit(LINES, epochs=2), TypeError, "Word2Vec(epochs=...)"),

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .support.labels import label_points, plain_labels
+from .text.queries import unit
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,9 +41,8 @@ def _check_label_count(count: int) -> None:
 
 def _principal_plane(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     "The unit-length `rows` on their first two principal components, and the share of variance on each."
-    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-    unit = rows / np.where(lengths > 0, lengths, 1)
-    centred = np.pad(unit - unit.mean(axis=0), (0, 1))  # So that there are always two components.
+    units = unit(rows)
+    centred = np.pad(units - units.mean(axis=0), (0, 1))  # So that there are always two components.
     left, spread, _ = np.linalg.svd(centred, full_matrices=False)
     points = left[:-1, :2] * spread[:2]
     # The sign of a component is arbitrary. Fix it, so that the map is the same on every machine.

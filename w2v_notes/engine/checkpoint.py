@@ -7,7 +7,6 @@ __all__ = ['save_model', 'load_model', 'digest', 'fingerprint', 'resume']
 
 # %% ../../nbs/internals/73_checkpoint.ipynb #d0cd7040
 import hashlib
-import os
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +16,7 @@ from .model import Model
 from .options import Options, checked_options
 from .simd import aligned_copy
 from ..hierarchical_softmax import Paths
-from ..io.atomic import PathLike
+from ..io.atomic import PathLike, as_path
 from ..io.container import Container, load_container, pack_strings, save_container, unpack_strings
 from ..io.vector_table import MODEL_VERSION
 from ..support.checks import integer
@@ -115,7 +114,7 @@ def fingerprint(start: Model, options: Options, corpus_digest: str) -> dict[str,
 
 def resume(path: PathLike, start: Model) -> Model:
     "The model in the checkpoint at `path`, which must be from the same run as `start`; or `start`, if none."
-    if not os.path.exists(path):
+    if not as_path(path).exists():
         return start
     saved, _ = load_model(path)
     for name, wanted in start.fingerprint.items():

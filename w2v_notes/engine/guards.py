@@ -19,6 +19,7 @@ from .model import Model
 from .options import Options
 from .simd import padded
 from ..support.checks import warn
+from ..text.queries import unit
 from ..vocabulary import keep_probability
 
 # %% ../../nbs/internals/72_guards.ipynb #734aed4e
@@ -99,8 +100,7 @@ _LEAST_PROGRESS = 0.02
 
 
 def _mean_cosine(matrix: np.ndarray) -> float:
-    sample = matrix[:: max(1, len(matrix) // 2000)].astype(np.float64)
-    units = sample / np.maximum(np.linalg.norm(sample, axis=1, keepdims=True), 1e-30)
+    units = unit(matrix[:: max(1, len(matrix) // 2000)])
     return float((np.sum(units.sum(axis=0) ** 2) - len(units)) / (len(units) * (len(units) - 1)))
 
 

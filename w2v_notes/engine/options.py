@@ -77,11 +77,21 @@ _INSTEAD = {
     "min_alpha": "alpha= alone: the rate always falls to zero",
     "cbow_mean": 'architecture="cbow" alone: it always takes the mean',
 }
+_WITHOUT = {
+    "shrink_windows": "windows always shrink at random",
+    "sorted_vocab": "words are always sorted by count",
+    "batch_words": "the text is cut into chunks for you",
+    "hashfxn": "seed= alone sets the starting vectors",
+    "trim_rule": "only min_count= and max_vocab_size= choose the words",
+    **dict.fromkeys(["min_n", "max_n", "bucket"], "there are no subwords"),
+}
 
 
 def _refuse_unknown(names: Iterable[str]) -> None:
     known = [field.name for field in fields(Options)]
     for name in names:
+        if name in _WITHOUT:
+            raise TypeError(f"Word2Vec has no option {name!r}: {_WITHOUT[name]}; leave it out")
         if name not in known:
             close = [f"{match}=" for match in get_close_matches(name, known, n=1)]
             advice = _INSTEAD.get(name) or (close[0] if close else f"one of {', '.join(known)}")
@@ -94,6 +104,8 @@ def checked_options(**given: Any) -> Options:
     raw = Options(**given)
     if isinstance(raw.loss, str) and raw.loss in _LOSS_NICKNAMES:
         raise ValueError(f"loss={raw.loss!r} is spelt loss={_LOSS_NICKNAMES[raw.loss]!r} here")
+    if raw.loss == "negative" and isinstance(raw.negative, int) and raw.negative == 0:
+        raise ValueError('negative must be at least 1; to train without negatives, pass loss="hierarchical"')
     # gensim's users pass negative=0 along with hierarchical softmax.
     fewest_negatives = 1 if raw.loss == "negative" else 0
     return Options(

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['Changes', 'Round', 'Report', 'ShardLostError', 'ShardWorker', 'open_shards', 'call_shards', 'close_shards']
 
-# %% ../../nbs/internals/75_shard.ipynb #cfb6070b
+# %% ../../nbs/internals/75_shard.ipynb #6f802327
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -55,7 +56,10 @@ class Report:
     predictions: int
     tokens: int
 
-# %% ../../nbs/internals/75_shard.ipynb #070ab930
+# %% ../../nbs/internals/75_shard.ipynb #0f4513eb
+_CATCHING_WARNINGS = threading.Lock()  # Workers may share a process, and with it the warning filters.
+
+
 class ShardLostError(RuntimeError):
     "The worker that held a shard has gone."
 
@@ -66,7 +70,7 @@ class ShardWorker:
     def __init__(self, number: int, source: Any, reading: dict[str, Any]) -> None:
         self._number, self._threads = number, reading["workers"]
         self._resources = ExitStack()
-        with warnings.catch_warnings(record=True) as caught:
+        with _CATCHING_WARNINGS, warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
             self._text = self._resources.enter_context(read_corpus(source, **reading))
         self._warnings = [str(each.message) for each in caught if each.category is UserWarning]
