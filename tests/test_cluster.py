@@ -53,6 +53,11 @@ def test_a_checkpoint_resumes_and_an_update_adds_words(client, corpus, tmp_path)
     assert len(model.update(tmp_path / "more.txt", client=client, progress=False).vectors()) == 96
 
 
+def test_a_corpus_in_the_home_folder_is_found(client, corpus, monkeypatch):
+    monkeypatch.setenv("HOME", str(corpus.parent))
+    assert len(small_model(epochs=1).fit(f"~/{corpus.name}", client=client, progress=False).losses) == 1
+
+
 def test_what_cannot_be_shared_out_is_said(client, corpus, tmp_path):
     with pytest.raises(TypeError, match="workers can read"):
         small_model().fit(["a cat"], client=client)

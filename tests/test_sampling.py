@@ -5,7 +5,7 @@ import pytest
 
 from w2v_notes import Word2Vec
 from w2v_notes.engine.learner import Epoch, Task
-from w2v_notes.engine.sampling import LINE_END, draw_negatives, draw_windows, empty_batch
+from w2v_notes.engine.sampling import LINE_END, draw_negatives, draw_windows, empty_batch, noise_table
 from w2v_notes.negative_sampling import noise_distribution
 from w2v_notes.vocabulary import keep_probability
 
@@ -52,6 +52,15 @@ def test_negatives_follow_the_noise_distribution_less_the_target(exponent):
     expected = noise_distribution(COUNTS, exponent) * [1, 0, 1, 1, 1]
     assert np.array_equal(rows[signs > 0], corpus)
     np.testing.assert_allclose(np.bincount(rows[signs < 0]) / (5 * len(corpus)), expected, atol=0.005)
+
+
+@pytest.mark.parametrize("counts", [[90, 20, 20, 20, 7, 5, 5, 5, 5, 5], [3, 3, 3], [1, 8, 8, 1, 1, 8]])
+def test_words_with_equal_counts_share_their_draws_evenly(counts):
+    expected = noise_distribution(np.array(counts), 0.75)
+    batch = empty_batch(1, window=1, most_decisions=200_001)  # One position, whose word is 0.
+    draw_negatives(batch, 0, 1, noise_table(expected), 200_000, 12)
+    shares = np.bincount(batch.rows[1 : batch.offsets[1]]) / 200_000
+    np.testing.assert_allclose(shares[1:], expected[1:], atol=0.003)
 
 
 def test_windows_reach_across_chunks_as_if_the_line_were_whole(one_long_line):

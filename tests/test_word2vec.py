@@ -13,7 +13,7 @@ import pytest
 from topic_corpus import VARIANTS, purity, same_vectors, small_model, topic_lines
 
 from w2v_notes import Word2Vec, WordVectors
-from w2v_notes.engine import guards, merge, threads
+from w2v_notes.engine import guards, threads
 from w2v_notes.engine.checkpoint import digest
 
 LINES = topic_lines(3000)
@@ -40,7 +40,7 @@ def test_threads_learn_as_one_thread_does(
     enough_for_four_threads, architecture, loss, deterministic, monkeypatch
 ):
     monkeypatch.setattr(threads, "HOT_ROWS", 40)  # So that some rows are shared, and tiers differ.
-    monkeypatch.setattr(merge, "TIER_PER_COPY", 4)
+    monkeypatch.setattr(threads, "_TIER_PER_THREAD", 4)
     options = {"architecture": architecture, "loss": loss, "epochs": 2, "deterministic": deterministic}
     one, four = (
         small_model(workers=n, **options).fit(enough_for_four_threads, progress=False) for n in (1, 4)

@@ -4,6 +4,7 @@ Usage: python tests/benchmarks/threads.py CORPUS.txt WORDS_FOLDER [--part speed|
 """
 
 import argparse
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -24,18 +25,24 @@ SCORED = {
 
 
 def speed(corpus, options, repeats):
-    """The median seconds of one epoch in each mode."""
+    """The median seconds of half an epoch in each mode, and of two unrelated one-thread runs at once."""
     default = Word2Vec(**SHARED | options)._options
     with open_site(corpus, default, None, False, None) as site:
-        model = starting_model(site, default, None, None)
+        model, other = (starting_model(site, default, None, None) for _ in range(2))
 
-        def epoch(mode, ids=site._ids):
+        def epoch(mode, model=model, ids=site._ids[: site.size // 2]):
             chosen = Word2Vec(**SHARED | options | mode)._options
             task = Task(chosen, model.counts, model.paths)
             train_epoch(task, ids, model.matrices, Epoch(chosen, 0, 0), lambda _: None)
 
-        epoch({}, site._ids[:200_000])  # Loads the compiled code.
-        seconds = interleave({name: partial(epoch, mode) for name, mode in TIMED.items()}, repeats)
+        def unrelated():
+            with ThreadPoolExecutor(2) as pool:
+                list(pool.map(partial(epoch, TIMED["one"]), [model, other]))
+
+        for mode in TIMED.values():
+            epoch(mode, ids=site._ids[:200_000])  # Loads the compiled code.
+        jobs = {name: partial(epoch, mode) for name, mode in TIMED.items()}
+        seconds = interleave(jobs | {"two_unrelated": unrelated}, repeats)
     return {name: round(value, 3) for name, value in seconds.items()}
 
 
@@ -55,7 +62,7 @@ def main():
     parser.add_argument(
         "--only", nargs="+", choices=VARIANTS, default=[n for n in VARIANTS if "300" not in n]
     )
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     given = parser.parse_args()
     for name in given.only:
         options = VARIANTS[name][1]

@@ -34,9 +34,8 @@ def seconds_by_mode(head):
 
 def compare(corpus, words, options, repeats, mode, scratch):
     output = scratch / "vectors"
-    run_job(
-        "ours", write_head(corpus, scratch / "head.txt", 1_000_000), output, options
-    )  # Fills the compile cache.
+    head = write_head(corpus, scratch / "head.txt", 4_000_000)
+    run_job("ours", head, output, options)  # Fills the compile cache.
 
     def ours():
         return run_job("ours", corpus, output, options) | quality(WordVectors.load(output), words)

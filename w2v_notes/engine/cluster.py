@@ -34,12 +34,14 @@ from w2v_notes.engine.shard import (
     close_shards,
     open_shards,
 )
+from ..io.atomic import as_path
 from ..io.container import pack_strings
 from ..support.checks import import_extra, warn
 from ..text.sources import split_files
 
 # %% ../../nbs/internals/76_cluster.ipynb #3f322360
 ROUND_TOKENS = 65_536  # Per shard.
+_TIER_PER_SHARD = 256
 _FEWEST_ROUNDS = 16
 _ROUNDS_PER_FULL_MERGE = 32
 _MERGE_BLOCK = 4096
@@ -72,7 +74,7 @@ def _absolute(corpus: Any) -> list[Path]:
         )
     if Path("-") in paths:
         raise ValueError("a cluster's workers cannot read standard input; save the corpus to a file")
-    return [Path(path).absolute() for path in paths]
+    return [as_path(path).absolute() for path in paths]
 
 
 class _Shards:
@@ -255,5 +257,6 @@ class Cluster:
 def _plan_rounds(epoch: Epoch, numbers: list[int], count: int, words: int, shards: int) -> list[Round]:
     "Rounds `numbers` of the epoch's `count`, ending with a full merge."
     is_dense = epoch.options.loss == "softmax"
-    due = [*(words if is_dense else rows_due(i, shards) for i in range(1, len(numbers))), words]
+    tier = _TIER_PER_SHARD * shards  # More shards train more text in a round.
+    due = [*(words if is_dense else rows_due(i, tier) for i in range(1, len(numbers))), words]
     return [Round(epoch, number, count, rows, []) for number, rows in zip(numbers, due, strict=True)]

@@ -13,10 +13,17 @@ import numpy as np
 
 from .dense import DenseTrainer
 from .options import Options
-from .sampling import as_thresholds, draw_negatives, draw_windows, empty_batch, list_paths
+from w2v_notes.engine.sampling import (
+    as_thresholds,
+    draw_negatives,
+    draw_windows,
+    empty_batch,
+    list_paths,
+    noise_table,
+)
 from .window import Rows, make_scratch, train_windows
 from ..hierarchical_softmax import Paths
-from ..negative_sampling import alias_table, noise_distribution
+from ..negative_sampling import noise_distribution
 from ..vocabulary import keep_probability
 
 # %% ../../nbs/internals/46_learner.ipynb #15efb89c
@@ -32,8 +39,7 @@ class Task:
         self.keep = as_thresholds(np.append(1.0, keep_probability(counts, options.sample)))
         self.most_decisions = 0
         if options.loss == "negative":
-            thresholds, aliases = alias_table(noise_distribution(counts, options.ns_exponent))
-            self.noise = np.column_stack([as_thresholds(thresholds), aliases.astype(np.uint32)])
+            self.noise = noise_table(noise_distribution(counts, options.ns_exponent))
             self.most_decisions = 1 + options.negative
         elif paths:
             self.most_decisions = int(np.diff(paths.offsets).max())

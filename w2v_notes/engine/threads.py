@@ -12,13 +12,13 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import nullcontext
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from .learner import Chunk, Epoch, Learner, Task
 from .merge import merge_pair, merge_round, rows_due
 from .options import Options
 from .simd import aligned_copy
 from .window import Rows
+from ..support.blas import one_blas_thread
 
 # %% ../../nbs/internals/47_threads.ipynb #55b3e166
 HOT_ROWS = 256
@@ -47,14 +47,18 @@ class _Crew:
 
     def __init__(self, task: Task, corpus: np.ndarray, matrices: list[np.ndarray], epoch: Epoch) -> None:
         self.size = thread_count(task.options, len(corpus))
-        chunk_size = min(task.longest_chunk, max(len(corpus) // (self.size * _FEWEST_ROUNDS), 64))
-        self.plan = epoch.plan(len(corpus), chunk_size)
+        self.plan = epoch.plan(len(corpus), self._chunk_size(task, len(corpus)))
         self.matrices = matrices
         self.own = own_rows(task.options, len(matrices[0]))
-        self.learners = [Learner(task, corpus, *map(self._view, matrices)) for _ in range(self.size)]
+        with ThreadPoolExecutor(self.size) as pool:  # A whole model is slow to copy.
+            views = pool.map(self._view, matrices * self.size)
+            self.learners = [Learner(task, corpus, next(views), next(views)) for _ in range(self.size)]
         self.learners[0].train(Chunk(0, 0, 0, 0.0))  # Compiles on this thread, where Ctrl-C can interrupt it.
         self.tokens_done = [0] * self.size
         self.stopped = False
+
+    def _chunk_size(self, task: Task, corpus_size: int) -> int:
+        return min(task.longest_chunk, max(corpus_size // (self.size * _FEWEST_ROUNDS), 64))
 
     def _view(self, matrix: np.ndarray) -> Rows:
         return Rows(matrix if self.size == 1 else aligned_copy(matrix[: self.own]), matrix)
@@ -88,7 +92,12 @@ class _FreeCrew(_Crew):
                 for base, view in zip(self._bases[thread], (learner.inputs, learner.outputs), strict=True):
                     merge_pair(base, view.own, view.shared)
 
-# %% ../../nbs/internals/47_threads.ipynb #16fe993d
+# %% ../../nbs/internals/47_threads.ipynb #fa23f833
+_ROUND_TOKENS = 65_536
+_SHORTEST_SHARE = 2048  # Below this, the threads would mostly wait.
+_TIER_PER_THREAD, _LARGEST_TIER = 128, 1024
+
+
 class _LockstepCrew(_Crew):
     def __init__(self, task: Task, corpus: np.ndarray, matrices: list[np.ndarray], epoch: Epoch) -> None:
         super().__init__(task, corpus, matrices, epoch)
@@ -99,13 +108,17 @@ class _LockstepCrew(_Crew):
         self._barrier = threading.Barrier(self.size)
         # The full softmax moves every output row at every step, so none of them can wait.
         self._is_dense = task.options.loss == "softmax"
+        self._tier = min(_TIER_PER_THREAD * self.size, _LARGEST_TIER)
+
+    def _chunk_size(self, task: Task, corpus_size: int) -> int:
+        return min(super()._chunk_size(task, corpus_size), max(_ROUND_TOKENS // self.size, _SHORTEST_SHARE))
 
     def work(self, thread: int) -> None:
         for round_number, first in enumerate(range(0, len(self.plan), self.size), 1):
             if first + thread < len(self.plan):
                 self.train(thread, self.plan[first + thread])
             is_last = first + self.size >= len(self.plan)
-            due = self.own if is_last or self._is_dense else min(rows_due(round_number, self.size), self.own)
+            due = self.own if is_last or self._is_dense else min(rows_due(round_number, self._tier), self.own)
             self._merge(thread, due, self.plan[first].rate)
 
     def _merge(self, thread: int, rows: int, rate: float) -> None:
@@ -141,6 +154,6 @@ def train_epoch(
     several = _LockstepCrew if task.options.deterministic else _FreeCrew
     crew = (_Crew if thread_count(task.options, len(corpus)) == 1 else several)(task, corpus, matrices, epoch)
     # Each of our threads calls BLAS, which must not start threads of its own on top.
-    with threadpool_limits(1, "blas") if task.options.loss == "softmax" else nullcontext():
+    with one_blas_thread() if task.options.loss == "softmax" else nullcontext():
         _supervise(crew, report)
     return sum(each.loss for each in crew.learners), sum(each.predictions for each in crew.learners)

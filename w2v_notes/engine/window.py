@@ -12,21 +12,19 @@ import numpy as np
 
 from w2v_notes.engine.blocks import (
     ROWS_AHEAD,
-    add_products,
+    add_to_rows,
     logistic_steps,
     prefetch_row,
     score_rows,
+    sum_rows,
     update_both,
 )
 from .sampling import SLACK, Batch
 from w2v_notes.engine.simd import (
     LANES,
     aligned_zeros,
-    keep_rolled,
     padded,
     pointer,
-    store,
-    zeros,
 )
 from ..support.jit import kernel, subroutine
 
@@ -45,20 +43,21 @@ class Rows(NamedTuple):
 class Scratch(NamedTuple):
     "One thread's working memory. The integer arrays hold addresses of rows."
 
-    hidden: np.ndarray
+    window: int
+    hidden: np.ndarray  # CBOW's mean, and its step.
+    ones: np.ndarray
     steps: np.ndarray
     hidden_rows: np.ndarray
-    context_rows: np.ndarray
     input_rows: np.ndarray
     output_rows: np.ndarray
 
 
 def make_scratch(batch: Batch, vector_size: int, window: int, most_decisions: int) -> Scratch:
     "Working memory to match `batch`."
-    hidden = aligned_zeros(2, vector_size)  # CBOW's mean, and its step.
+    hidden, steps = aligned_zeros(2, vector_size), aligned_zeros(GROUP + 1, padded(most_decisions) + LANES)
     hidden_rows = hidden.ctypes.data + hidden.strides[0] * np.arange(2, dtype=np.int64)
-    lists = (np.zeros(size, np.int64) for size in (2 * window, len(batch.tokens), len(batch.rows)))
-    return Scratch(hidden, aligned_zeros(GROUP + 1, padded(most_decisions) + LANES), hidden_rows, *lists)
+    addresses = (np.zeros(len(ids), np.int64) for ids in (batch.tokens, batch.rows))
+    return Scratch(window, hidden, np.ones(2 * window, np.float32), steps, hidden_rows, *addresses)
 
 # %% ../../nbs/internals/43_window_kernel.ipynb #2ac08792
 @subroutine
@@ -81,32 +80,29 @@ def _find_steps(scratch: Scratch, rows: Any, n_rows: int, decisions: Any, rate: 
 
 
 @subroutine
-def _skipgram_step(scratch: Scratch, n_context: int, decisions: Any, rate: float) -> float:
+def _skipgram_step(scratch: Scratch, context: Any, n_context: int, decisions: Any, rate: float) -> float:
     outputs, _, n_outputs = decisions
     width, steps, stride = scratch.hidden.shape[1], pointer(scratch.steps, 0), scratch.steps.shape[1]
     loss = 0.0
     for first in range(0, n_context, GROUP):
-        group, size = pointer(scratch.context_rows, first), min(GROUP, n_context - first)
+        group, size = pointer(context, first), min(GROUP, n_context - first)
         loss += _find_steps(scratch, group, size, decisions, rate)
         update_both(group, size, outputs, n_outputs, width, steps, stride)
     return loss
 
 
 @subroutine
-def _cbow_step(scratch: Scratch, n_context: int, decisions: Any, rate: float) -> float:
+def _cbow_step(scratch: Scratch, context: Any, n_context: int, decisions: Any, rate: float) -> float:
     outputs, _, n_outputs = decisions
-    mean, step = pointer(scratch.hidden_rows, 0), pointer(scratch.hidden_rows, 1)
-    steps, share = pointer(scratch.steps, 0), pointer(scratch.steps, scratch.steps.shape[1])
-    context, width = pointer(scratch.context_rows, 0), scratch.hidden.shape[1]
-    zero, one = np.int64(0), np.int64(1)  # Plain 0 and 1 would each compile a version of their own.
-    share[0] = 1 / n_context  # The mean's weight on the way in, and so each word's part of the step.
-    for column in range(0, 2 * width, LANES):
-        store(mean[0], column, zeros(1))
-    add_products(width, mean, one, context, n_context, share, zero, zero, mean)
-    loss = _find_steps(scratch, mean, one, decisions, rate)
-    add_products(width, step, one, outputs, n_outputs, steps, zero, one, step)
-    add_products(width, outputs, n_outputs, mean, one, steps, one, zero, pointer(outputs, ROWS_AHEAD))
-    add_products(width, context, n_context, step, one, share, zero, zero, context)
+    width, steps = scratch.hidden.shape[1], pointer(scratch.steps, 0)
+    hidden, ones = pointer(scratch.hidden_rows, 0), pointer(scratch.ones, 0)
+    mean, step = hidden[0], hidden[1]
+    share = np.float32(1 / n_context)  # Each word's weight in the mean, and so its part of the step.
+    sum_rows(mean, share, context, n_context, width, ones)
+    loss = _find_steps(scratch, hidden, np.int64(1), decisions, rate)  # A plain 1 would compile anew.
+    sum_rows(step, share, outputs, n_outputs, width, steps)
+    add_to_rows(mean, outputs, n_outputs, width, steps, pointer(outputs, ROWS_AHEAD))
+    add_to_rows(step, context, n_context, width, ones, None)
     return loss
 
 # %% ../../nbs/internals/43_window_kernel.ipynb #7eeac3f2
@@ -123,23 +119,23 @@ def train_windows(
 ) -> tuple[float, int]:
     "Train positions `first..last` of `batch`. Returns the summed loss and the number of predictions."
     input_rows, output_rows = pointer(scratch.input_rows, 0), pointer(scratch.output_rows, 0)
-    context, window = pointer(scratch.context_rows, 0), len(scratch.context_rows) // 2
-    _locate(inputs, pointer(batch.tokens, 0), last + window, input_rows)
+    _locate(inputs, pointer(batch.tokens, 0), last + scratch.window, input_rows)
     _locate(outputs, pointer(batch.rows, 0), batch.offsets[last] + SLACK, output_rows)
     loss, predictions = 0.0, 0
     for i in range(first, last):
-        prefetch_row(input_rows[i + window + 2], scratch.hidden.shape[1])
+        prefetch_row(input_rows[i + scratch.window + 2], scratch.hidden.shape[1])
         start, n_context = batch.starts[i], batch.stops[i] - batch.starts[i] - 1
         if n_context < 1:
             continue
-        for j in range(start, start + n_context):
-            keep_rolled()
-            context[j - start] = input_rows[j + (j >= i)]
+        # The window's first word stands in the centre's place for now, which makes the context one list.
+        centre, input_rows[i] = input_rows[i], input_rows[start]
+        context = pointer(input_rows, start + 1)
         offset, n_outputs = batch.offsets[i], batch.offsets[i + 1] - batch.offsets[i]
         decisions = (pointer(output_rows, offset), pointer(batch.signs, offset), n_outputs)
         if cbow:
-            loss += _cbow_step(scratch, n_context, decisions, np.float32(rate))
+            loss += _cbow_step(scratch, context, n_context, decisions, np.float32(rate))
         else:
-            loss += _skipgram_step(scratch, n_context, decisions, np.float32(rate))
+            loss += _skipgram_step(scratch, context, n_context, decisions, np.float32(rate))
+        input_rows[i] = centre
         predictions += 1 if cbow else n_context
     return loss, predictions
