@@ -70,7 +70,8 @@ class PlainTrainer:
     ("vector_size", "window", "negative", "words"),
     [(1, 1, 1, 2), (7, 3, 4, 5), (100, 5, 5, 40), (33, 20, 6, 300), (301, 2, 15, 9), (129, 4, 25, 17)],
 )
-def test_kernel_takes_the_plain_steps(architecture, loss, vector_size, window, negative, words):
+def test_kernel_takes_the_plain_steps(architecture, loss, vector_size, window, negative, words, monkeypatch):
+    monkeypatch.setattr("w2v_notes.engine.dense.SLAB", 128)  # So that 300 words take several.
     random = np.random.default_rng(vector_size)
     corpus = random.integers(words, size=100).astype(np.int32)  # Few words, so windows repeat them.
     corpus[[3, 5, 60, -1]] = LINE_END

@@ -429,6 +429,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                           'w2v_notes/engine/dense.py'),
                                         'w2v_notes.engine.dense.DenseTrainer._step': ( 'internals/softmax_kernel.html#densetrainer._step',
                                                                                        'w2v_notes/engine/dense.py'),
+                                        'w2v_notes.engine.dense.DenseTrainer._update_outputs': ( 'internals/softmax_kernel.html#densetrainer._update_outputs',
+                                                                                                 'w2v_notes/engine/dense.py'),
                                         'w2v_notes.engine.dense.DenseTrainer.train': ( 'internals/softmax_kernel.html#densetrainer.train',
                                                                                        'w2v_notes/engine/dense.py'),
                                         'w2v_notes.engine.dense._exponentiate': ( 'internals/softmax_kernel.html#_exponentiate',

@@ -43,7 +43,7 @@ def speed(corpus, options, repeats):
             epoch(mode, ids=site._ids[:200_000])  # Loads the compiled code.
         jobs = {name: partial(epoch, mode) for name, mode in TIMED.items()}
         seconds = interleave(jobs | {"two_unrelated": unrelated}, repeats)
-    return {name: round(value, 3) for name, value in seconds.items()}
+    return {"tokens": site.size // 2} | {name: round(value, 3) for name, value in seconds.items()}
 
 
 def scores(corpus, words, options):
