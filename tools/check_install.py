@@ -51,7 +51,10 @@ def _use(folder: Path, home: Path, read_only: bool) -> None:
         if os.geteuid() == 0:  # Root can write anywhere.
             os.chown(work, _NOBODY, _NOBODY)
             user = {"user": _NOBODY, "group": _NOBODY, "extra_groups": []}
-    _run(venv / "bin/python", script, cwd=work, env={"PATH": venv / "bin", "HOME": home}, **user)
+    try:
+        _run(venv / "bin/python", script, cwd=work, env={"PATH": venv / "bin", "HOME": home}, **user)
+    except PermissionError:
+        sys.exit("This case runs as an ordinary user, who cannot run this Python. Choose one with --python.")
 
 
 def main() -> None:

@@ -20,8 +20,8 @@ from .simd import aligned_copy
 from .window import Rows
 from ..support.blas import one_blas_thread
 
-# %% ../../nbs/internals/47_threads.ipynb #55b3e166
-HOT_ROWS = 256
+# %% ../../nbs/internals/47_threads.ipynb #9d66aac4
+HOT_ROWS = 256  # More would be a little faster, but merging damps their steps, and analogies suffer.
 _TOKENS_PER_THREAD = 50_000  # With less text than this each, more threads would only learn less.
 _FEWEST_ROUNDS = 64
 
