@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['WordVectors']
 
-# %% ../nbs/api/vectors.ipynb #b3eaad17
+# %% ../nbs/api/vectors.ipynb #d6c786fd
 import shutil
 from collections.abc import Iterable, Iterator
 from html import escape
@@ -33,6 +33,7 @@ from .files.word2vec_reader import read_word2vec
 from .files.word2vec_writer import write_vectors
 from .results.neighbours import nearest_rows
 from .text.lookup import TokenRows, unknown_word
+from .text.pieces import PieceTokenizer, pack_pieces
 from .text.tokenizers import TokenizerChoice, is_missing, saved_tokenizer, token_list
 
 # %% ../nbs/api/vectors.ipynb #eaf096ff
@@ -314,12 +315,14 @@ class WordVectors:
     ) -> list[tuple[str, float]]:
         return [(self.words[row], score) for row, score in best if row not in own_rows][:count]
 
-# %% ../nbs/api/vectors.ipynb #84795a11
+# %% ../nbs/api/vectors.ipynb #748e1016
 def vectors_from_table(table: VectorTable, tokenizer: Any = None, cls: type = WordVectors) -> Any:
     "Internal: wrap a table without reading its matrix. A `tokenizer` takes the place of the saved one."
     vectors: Any = object.__new__(cls)
     vectors.matrix, vectors.counts = table.matrix, table.counts
-    if tokenizer is None:
+    if tokenizer is None and table.pieces:
+        tokenizer = PieceTokenizer(**table.pieces)
+    elif tokenizer is None:
         tokenizer = saved_tokenizer(table.tokenizer, table.tokenizer_version)
     vectors._token_rows = TokenRows(table.words, tokenizer, builder=table.builder, phrases=table.phrases)
     return vectors
@@ -334,7 +337,7 @@ def table_of(vectors: WordVectors) -> VectorTable:
     "Internal: the inverse of `vectors_from_table`."
     rows = vectors._token_rows
     reading = rows.tokenizer.name, rows.tokenizer.version, rows.builder, rows.phrases
-    return VectorTable(vectors.words, vectors.matrix, vectors.counts, *reading)
+    return VectorTable(vectors.words, vectors.matrix, vectors.counts, *reading, pack_pieces(rows.tokenizer))
 
 
 def _read_any(source: Any, limit: int | None, mmap: bool, encoding: str | None) -> VectorTable:

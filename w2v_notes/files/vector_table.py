@@ -21,7 +21,7 @@ from ..base.ngrams import BucketRows, NgramScheme, WordBuilder, checked_scheme
 from ..base.strings import pack_strings
 from .native import NativeFile
 
-# %% ../../nbs/internals/files/vector_table.ipynb #1d2449bd
+# %% ../../nbs/internals/files/vector_table.ipynb #5d81265a
 MAX_WORDS = 2**31 - 2
 MAX_KEY_BYTES = 65_536  # In the word2vec and GloVe formats. The native one has no limit.
 
@@ -36,6 +36,7 @@ class VectorTable(NamedTuple):
     tokenizer_version: str | None = None
     builder: WordBuilder | None = None  # For words that are not in the table.
     phrases: Mapping[str, float] | None = None  # Those of the words that were learnt as phrases, with scores.
+    pieces: Mapping[str, Any] | None = None  # The arguments of a `PieceTokenizer`.
 
     def first(self, limit: int | None) -> "VectorTable":
         "The first `limit` rows."
@@ -124,8 +125,8 @@ def checked_table(words: Iterable[str], matrix: ArrayLike, counts: ArrayLike | N
     counts = None if counts is None else _checked_counts(counts, len(words))
     return VectorTable(words, matrix, counts)
 
-# %% ../../nbs/internals/files/vector_table.ipynb #6302853a
-VECTORS_VERSION = 2
+# %% ../../nbs/internals/files/vector_table.ipynb #08776262
+VECTORS_VERSION = 3
 
 
 def unless_none(**entries: Any) -> dict[str, Any]:
@@ -173,7 +174,7 @@ def _unpack_builder(file: NativeFile, size: int) -> WordBuilder | None:
     matrix = file.array("ngrams", np.float32, None, size)
     return WordBuilder(unpack_buckets(file, scheme, len(matrix)), matrix)
 
-# %% ../../nbs/internals/files/vector_table.ipynb #8c231c5f
+# %% ../../nbs/internals/files/vector_table.ipynb #f429f660
 def pack_table(table: VectorTable) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     "The arrays and the metadata that stand for `table` in a native file."
     arrays = unless_none(words=pack_strings(table.words), matrix=table.matrix, counts=table.counts)
@@ -181,12 +182,35 @@ def pack_table(table: VectorTable) -> tuple[dict[str, np.ndarray], dict[str, Any
     if table.builder:
         arrays |= unless_none(ngrams=table.builder.matrix, bucket_rows=table.builder.buckets.pairs)
         metadata["subwords"] = table.builder.buckets.scheme._asdict()
+    if table.pieces:
+        metadata["pieces"] = dict(table.pieces)
+        arrays["tokenizer_json"] = pack_strings([metadata["pieces"].pop("definition")])
     return arrays | pack_phrases(table.words, table.phrases), metadata
 
 
 def oldest_version(arrays: Mapping[str, np.ndarray], metadata: Mapping[str, Any]) -> int:
     "The first version of the vectors, encoder and index formats that can hold this."
-    return 2 if {"ngrams", "phrase_rows"} & set(arrays) or "phrases" in metadata.get("options", ()) else 1
+    uses = {*arrays, *metadata.get("options", ())}
+    return (
+        3
+        if uses & {"tokenizer_json", "normalize"}
+        else 2
+        if uses & {"ngrams", "phrase_rows", "phrases"}
+        else 1
+    )
+
+
+def _unpack_pieces(file: NativeFile) -> dict[str, Any] | None:
+    match file.metadata.get("pieces"):
+        case None:
+            return None
+        case {"max_tokens": int() | None as limit, "keeps_unknown": bool(keeps)}:
+            return {
+                "definition": "".join(file.strings("tokenizer_json")),
+                "max_tokens": limit,
+                "keeps_unknown": keeps,
+            }
+    raise file.damaged("its tokenizer's settings are unusable")
 
 
 def unpack_table(file: NativeFile) -> VectorTable:
@@ -198,4 +222,6 @@ def unpack_table(file: NativeFile) -> VectorTable:
     counts = file.array("counts", np.int64, len(words)) if "counts" in file.arrays else None
     name, version = map(file.metadata.get, ("tokenizer", "tokenizer_version"))
     builder = _unpack_builder(file, matrix.shape[1])
-    return VectorTable(words, matrix, counts, name, version, builder, unpack_phrases(file, words))
+    return VectorTable(
+        words, matrix, counts, name, version, builder, unpack_phrases(file, words), _unpack_pieces(file)
+    )

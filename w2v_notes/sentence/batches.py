@@ -36,7 +36,7 @@ def batches(sentences: Any) -> Iterator[list]:
     if batch:
         yield batch
 
-# %% ../../nbs/internals/sentence/batches.ipynb #7f9944a9
+# %% ../../nbs/internals/sentence/batches.ipynb #4ad476f6
 def reading_threads(token_rows: TokenRows, workers: int) -> int:
     return workers if token_rows.tokenizer.is_thread_safe else 1
 
@@ -51,4 +51,4 @@ def checked_sentences(token_rows: TokenRows, sentences: Iterable) -> Iterator:
 def known_rows(token_rows: TokenRows, sentences: Iterable, workers: int) -> Iterator[SentenceRows]:
     "The rows of each batch's known words. Unknown ones take no part in a sentence's vector."
     threads = reading_threads(token_rows, workers)
-    return map_in_order(lambda batch: token_rows.encode(batch).known(), batches(sentences), threads)
+    return map_in_order(token_rows.known, batches(sentences), threads)

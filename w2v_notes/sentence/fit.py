@@ -24,7 +24,7 @@ from .pooling import pool
 from .weightings import WEIGHTINGS, EncoderOptions
 from ..text.lookup import SentenceRows, TokenRows
 
-# %% ../../nbs/internals/sentence/fit.ipynb #70ed11a8
+# %% ../../nbs/internals/sentence/fit.ipynb #1732d2fe
 @dataclass(frozen=True, eq=False)
 class EncoderFit:
     "One fit of an encoder."
@@ -57,9 +57,9 @@ class EncoderFit:
 
     def pool(self, batch: list | SentenceRows, out: np.ndarray | None = None) -> np.ndarray:
         "The vectors of a batch of sentences, or of their known words' rows."
-        rows = self.token_rows.encode(batch).known() if isinstance(batch, list) else batch
+        rows = self.token_rows.known(batch) if isinstance(batch, list) else batch
         out = self._empty_rows(len(rows.offsets) - 1) if out is None else out
-        return pool(*self.weighted(rows), self.components, out)
+        return pool(*self.weighted(rows), self.components, out, self.options.normalize)
 
     def pool_all(self, parts: list, threads: int) -> np.ndarray:
         "The vectors of several batches, in one array."
@@ -72,7 +72,7 @@ class EncoderFit:
     def _empty_rows(self, count: int) -> np.ndarray:
         return np.empty((count, self.components.shape[1]), np.float32)
 
-# %% ../../nbs/internals/sentence/fit.ipynb #2152be1e
+# %% ../../nbs/internals/sentence/fit.ipynb #100ce317
 def fit_on_vectors(
     token_rows: TokenRows, vectors: Any, options: EncoderOptions, counts: CountSource | None
 ) -> EncoderFit:
@@ -93,7 +93,8 @@ def fit_on_vectors(
 def _with_components(fit: EncoderFit, parts: Iterable[SentenceRows], workers: int) -> EncoderFit:
     if not fit.options.components:
         return fit
-    pooled = map_in_order(fit.pool, parts, workers)
+    unscaled = replace(fit, options=replace(fit.options, normalize=False))
+    pooled = map_in_order(unscaled.pool, parts, workers)
     return replace(fit, components=common_components(pooled, fit.options.components, fit.matrix.shape[1]))
 
 
@@ -105,7 +106,7 @@ def fit_on_sentences(fit: EncoderFit, parts: Iterable[SentenceRows], workers: in
         weights = weigh(spool(parts, file) if fit.options.components else parts, len(fit.weights))
         return _with_components(replace(fit, weights=weights.astype(np.float32)), replay(file), workers)
 
-# %% ../../nbs/internals/sentence/fit.ipynb #05e8d8a5
+# %% ../../nbs/internals/sentence/fit.ipynb #4b47a101
 def pack_fit(fit: EncoderFit) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     "The arrays and the metadata to save."
     arrays = {"weights": fit.weights, "components": fit.components}
@@ -114,7 +115,8 @@ def pack_fit(fit: EncoderFit) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     if fit.given_counts is not None:
         arrays["counted_words"] = pack_strings(fit.given_counts)
         arrays["given_counts"] = np.array(list(fit.given_counts.values()), np.float64)
-    options = {name: value for name, value in asdict(fit.options).items() if value or name != "phrases"}
+    later = ("phrases", "normalize")  # Left out unless they are used, so that older releases open the file.
+    options = {name: value for name, value in asdict(fit.options).items() if value or name not in later}
     return arrays | unless_none(whitening=fit.whitening), {"options": options}
 
 

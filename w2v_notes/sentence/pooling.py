@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['pool', 'iterated_weights']
 
-# %% ../../nbs/internals/sentence/pooling.ipynb #53327d3f
+# %% ../../nbs/internals/sentence/pooling.ipynb #2d104231
 import numpy as np
 
+from ..base.cosine import normalise_row
 from ..base.jit import kernel, read_only, subroutine
 from ..text.lookup import SentenceRows
 
@@ -57,7 +58,7 @@ def _dot(left: np.ndarray, right: np.ndarray) -> np.float32:
         product += left[j] * right[j]
     return product
 
-# %% ../../nbs/internals/sentence/pooling.ipynb #bbd66c17
+# %% ../../nbs/internals/sentence/pooling.ipynb #0b66c536
 @kernel
 def _pool(
     matrix: np.ndarray,
@@ -65,6 +66,7 @@ def _pool(
     offsets: np.ndarray,
     weights: np.ndarray,
     components: np.ndarray,
+    to_unit: bool,
     total: np.ndarray,
     out: np.ndarray,
 ) -> None:
@@ -75,6 +77,8 @@ def _pool(
             along = _dot(row, components[k])
             for j in range(len(row)):
                 row[j] -= along * components[k, j]
+        if to_unit:
+            normalise_row(row)
 
 # %% ../../nbs/internals/sentence/pooling.ipynb #5b637535
 _MAX_ROUNDS = 500
@@ -117,7 +121,7 @@ def _iterate(
                 exponent = min(-_dot(matrix[ids[t]], direction), _MAX_EXPONENT)
                 weights[t] = sif[t] / (sif[t] + (1.0 - sif[t]) * np.exp(exponent))
 
-# %% ../../nbs/internals/sentence/pooling.ipynb #ad5ce4a4
+# %% ../../nbs/internals/sentence/pooling.ipynb #e42e65da
 def _checked(matrix: np.ndarray, words: SentenceRows, weights: np.ndarray) -> tuple[np.ndarray, ...]:
     matrix = read_only(matrix, np.float32, None, None)
     ids, offsets = read_only(words.ids, np.int32, None), read_only(words.offsets, np.int64, None)
@@ -129,13 +133,19 @@ def _checked(matrix: np.ndarray, words: SentenceRows, weights: np.ndarray) -> tu
 
 
 def pool(
-    matrix: np.ndarray, words: SentenceRows, weights: np.ndarray, components: np.ndarray, out: np.ndarray
+    matrix: np.ndarray,
+    words: SentenceRows,
+    weights: np.ndarray,
+    components: np.ndarray,
+    out: np.ndarray,
+    to_unit: bool = False,
 ) -> np.ndarray:
     "Fill `out` with each sentence's weighted mean, less its projection on the orthonormal `components`."
     matrix, ids, offsets, weights = _checked(matrix, words, weights)
     size = matrix.shape[1]
     read_only(out, np.float32, len(offsets) - 1, size)
-    _pool(matrix, ids, offsets, weights, read_only(components, np.float32, None, size), np.empty(size), out)
+    components = read_only(components, np.float32, None, size)
+    _pool(matrix, ids, offsets, weights, components, to_unit, np.empty(size), out)
     return out
 
 

@@ -28,7 +28,7 @@ WEIGHTINGS = {
     "iterated": Weighting(from_frequencies=_sif, in_context=deferred("sentence.pooling:iterated_weights")),
 }
 
-# %% ../../nbs/internals/sentence/weightings.ipynb #58d9d337
+# %% ../../nbs/internals/sentence/weightings.ipynb #0cdd11b2
 _SMALLEST_A = 1e-12  # Keeps the weights within float32's range.
 MAX_GRAM_SIZE = 8192  # Components and whitening take D × D floats: 0.5 GB at this size.
 
@@ -40,6 +40,7 @@ class EncoderOptions(CheckedOptions):
     components: int = option(1, "common components to remove", integer, 0)
     whiten: bool = option(False, "whiten the word vectors first", flag)
     phrases: bool = option(False, "join words by any keys such as new_york that the vectors have", flag)
+    normalize: bool = option(False, "scale each sentence's vector to length 1", flag)
 
     def for_size(self, size: int) -> Self:
         "These options, which must suit vectors of this size."

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['parts_only', 'SentenceRows', 'TokenRows', 'UnknownWordError', 'unknown_word']
 
-# %% ../../nbs/internals/text/lookup.ipynb #c4b441fa
+# %% ../../nbs/internals/text/lookup.ipynb #a686cd55
 import re
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
@@ -21,6 +21,7 @@ from ..base.strings import LINE_MARK, TOKEN_MARK, to_utf8
 from .blocks import join_sentence
 from .keys import Keys
 from .phrases import JOINER, PhraseKeys
+from .pieces import PieceTokenizer, as_text
 from .scanning import Tokens, as_strings, cleaned, gather, lower_case, scan_listed, scan_parts
 from w2v_notes.text.tokenizers import (
     UNKNOWN,
@@ -63,7 +64,7 @@ def _join_texts(batch: list[Any]) -> bytes | None:
             return None
         return LINE_MARK.join(to_utf8(item) if isinstance(item, str) else b"" for item in batch) + LINE_MARK
 
-# %% ../../nbs/internals/text/lookup.ipynb #beb5b9b1
+# %% ../../nbs/internals/text/lookup.ipynb #c179cd6d
 def _drops_a_sign(word: str, spelling: str) -> bool:
     "Whether `spelling` lacks a sign that `word` has, other than a sentence's punctuation."
     lost = set(fold(word)) - set(fold(spelling))
@@ -156,6 +157,14 @@ class TokenRows:
         ids[unknown[has_vector := built.any(axis=1)]] = self.count
         return SentenceRows(ids, offsets, built[has_vector])
 
+    def known(self, batch: list[Any]) -> SentenceRows:
+        "The rows of each sentence's known tokens."
+        if isinstance(self.tokenizer, PieceTokenizer) and (
+            found := self.tokenizer.known_ids(batch, self.count)
+        ):
+            return SentenceRows(*found)
+        return self.encode(batch).known()
+
     def tokens(self, sentence: Any) -> list[str]:
         "The tokens that `encode` looks up. One that is found is spelt as its key."
         return self._spelt(*self._read([sentence]))
@@ -182,6 +191,8 @@ class TokenRows:
             batch = [
                 self._spelt(*self._read_words([item])) if isinstance(item, str) else item for item in batch
             ]
+        elif isinstance(self.tokenizer, PieceTokenizer):
+            batch = list(map(as_text, batch))
         split = iter(self.tokenizer.split_many([item for item in batch if isinstance(item, str)]))
         lines = (join_sentence(next(split) if isinstance(item, str) else item) for item in batch)
         tokens = scan_listed(LINE_MARK.join(lines) + LINE_MARK)
