@@ -81,6 +81,6 @@ def sts(encoder: Any, pairs: BenchmarkSource, *, encoding: str | None = None) ->
     if not (rated := read_sentence_pairs(pairs, encoding)):
         raise ValueError("there are no pairs to score")
     first, second, scores = map(list, zip(*rated, strict=True))
-    left, right = encoder.transform(first), encoder.transform(second)
+    left, right = np.asarray(encoder.transform(first)), np.asarray(encoder.transform(second))
     covered = int(np.sum(left.any(axis=1) & right.any(axis=1)))
     return correlate(_cosines(left, right), scores, covered=covered, pairs=len(rated))

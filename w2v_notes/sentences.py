@@ -7,16 +7,17 @@ __all__ = ['SentenceEncoder']
 
 # %% ../nbs/api/sentences.ipynb #1c3dc7bc
 import math
+from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import fields
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from .base.checks import PathLike, choice, flag, worker_count
+from .base.checks import PathLike, as_path, choice, deferred, flag, worker_count
 from .base.parallel import map_in_order
 from .files.native import NativeFile, load_native, save_native
-from .files.vector_table import oldest_version, pack_table, unless_none, unpack_table
+from .files.vector_table import checked_table, oldest_version, pack_table, unless_none, unpack_table
 from .results.rows import Coverage, ResultRows, WordWeight, measure_coverage
 from .sentence.batches import batches, checked_sentences, known_rows, reading_threads
 from w2v_notes.sentence.fit import (
@@ -28,21 +29,45 @@ from w2v_notes.sentence.fit import (
     unpack_options,
 )
 from .sentence.frequencies import CountSource
-from .sentence.weightings import WEIGHTINGS, EncoderOptions
+from .sentence.scikit import OUTPUTS, as_frame, not_fitted
+from .sentence.static_models import read_static_model, write_static_model
+from .sentence.weightings import WEIGHTINGS, DistillingOptions, EncoderOptions
 from .text.corpus import sentences_of
 from .text.lookup import TokenRows
 from .text.phrases import JOINER
 from .text.tokenizers import UNKNOWN, TokenizerChoice, as_tokenizer, saved_tokenizer, token_list
 from .vectors import WordVectors, table_of, token_rows_of, vectors_from_table
 
-# %% ../nbs/api/sentences.ipynb #90f35a5a
-_VERSION = 2
+if TYPE_CHECKING:
+    from w2v_notes.word2vec import Word2Vec
+
+# %% ../nbs/api/sentences.ipynb #35247dcd
+_VERSION = 3
 _OPTIONS = tuple(each.name for each in fields(EncoderOptions))
 _PARAMETERS = ("vectors", *_OPTIONS, "counts", "tokenizer", "workers")
 
+_NESTED = "vectors__"  # How scikit-learn names the options of the first argument.
 
-class _NotFittedError(ValueError, AttributeError):
-    "Also an `AttributeError`, as in scikit-learn, so that `hasattr(encoder, 'components_')` works."
+# Neither the training engine nor SciPy is imported until it is needed.
+_untrained_options = deferred("word2vec:untrained_options")
+_distilled = deferred("sentence.distilling:distilled")
+
+
+def _model_options(vectors: Any) -> dict[str, Any]:
+    "The options of an untrained `Word2Vec`. `WordVectors` have none."
+    if isinstance(vectors, WordVectors):
+        return {}
+    if (options := _untrained_options(vectors)) is None:
+        raise TypeError(
+            f"vectors must be WordVectors or an untrained Word2Vec, not this {type(vectors).__name__}: "
+            "use model.vectors(), WordVectors.load(path) or WordVectors(words, matrix)"
+        )
+    return options
+
+
+def _changed_model(model: Any, **changes: Any) -> Any:
+    "A new, untrained `Word2Vec`, since a model's options are read-only."
+    return type(model)(**_model_options(model) | changes)
 
 
 def _reading(vectors: WordVectors, tokenizer: Any, phrases: bool, whole_tokens: bool = True) -> TokenRows:
@@ -56,11 +81,7 @@ def _reading(vectors: WordVectors, tokenizer: Any, phrases: bool, whole_tokens: 
 
 def _check_parameters(parameters: dict[str, Any]) -> EncoderOptions:
     vectors, counts, tokenizer = (parameters[name] for name in ("vectors", "counts", "tokenizer"))
-    if not isinstance(vectors, WordVectors):
-        raise TypeError(
-            f"vectors must be WordVectors, not {type(vectors).__name__}: use model.vectors(), "
-            "WordVectors.load(path) or WordVectors(words, matrix)"
-        )
+    _model_options(vectors)
     if not (counts is None or isinstance(counts, PathLike) or hasattr(counts, "items")):
         raise TypeError(f"counts must be a mapping from word to count or a path, not {type(counts).__name__}")
     as_tokenizer(tokenizer)
@@ -72,29 +93,59 @@ class SentenceEncoder:
     "Turns each sentence into the weighted mean of its words' vectors, less what all sentences share."
 
     _fit: EncoderFit | None
-    phrases = False  # For a pickle from before this option.
+    _trained: WordVectors | None = None  # What `fit` made of an untrained model.
+    _output = "default"
+    phrases = normalize = False  # For a pickle from before these options.
 
     def __init__(
         self,
-        vectors: WordVectors,
+        vectors: "WordVectors | Word2Vec",
         *,
         weighting: str = "sif",
         a: float = 1e-3,
         components: int = 1,
         whiten: bool = False,
         phrases: bool = False,
+        normalize: bool = False,
         counts: CountSource | None = None,
         tokenizer: TokenizerChoice | None = None,
         workers: int | None = None,
     ) -> None:
         self.vectors, self.counts, self.tokenizer, self.workers = vectors, counts, tokenizer, workers
         self.weighting, self.a, self.components, self.whiten = weighting, a, components, whiten
-        self.phrases = phrases
+        self.phrases, self.normalize = phrases, normalize
         _check_parameters(self.get_params())
+
+    @classmethod
+    def from_pretrained(cls, name: PathLike, **options: Any) -> Self:
+        "A static model, by its name on the Hugging Face hub or its folder. `options` go to the constructor."
+        tokenizer, matrix, normalize = read_static_model(name)
+        vectors = vectors_from_table(checked_table(tokenizer.vocabulary(), matrix), tokenizer)
+        return cls(vectors, **{"weighting": "mean", "components": 0, "normalize": normalize} | options)
+
+    @classmethod
+    def distill(
+        cls,
+        teacher: Any,
+        sentences: Any,
+        *,
+        vector_size: int | None = None,
+        max_examples: int = 200_000,
+        column: str | int | None = None,
+        encoding: str | None = None,
+        seed: int = 0,
+        progress: bool = True,
+        workers: int | None = None,
+    ) -> Self:
+        "An encoder that is fitted to give nearly what the transformer `teacher` gives for text like this."
+        options = DistillingOptions(vector_size, max_examples, seed)
+        sentences, shown = sentences_of(sentences, column, encoding), flag("progress", progress)
+        vectors = vectors_from_table(*_distilled(teacher, sentences, options, shown, worker_count(workers)))
+        return cls(vectors, weighting="mean", components=0, normalize=True, workers=workers)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in _PARAMETERS and name != "workers":
-            self._fit = None  # A fit under the old options would be silently wrong.
+            self._fit = self._trained = None  # A fit under the old options would be silently wrong.
         super().__setattr__(name, value)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -105,29 +156,28 @@ class SentenceEncoder:
         self, sentences: Any, y: Any = None, *, column: str | int | None = None, encoding: str | None = None
     ) -> Self:
         "Learn the common components, and TF-IDF's weights, from one pass over `sentences`. `y` is ignored."
-        sentences = sentences_of(sentences, column, encoding)
-        start, workers = self._fit_on_vectors(), worker_count(self.workers)
-        parts = known_rows(start.token_rows, checked_sentences(start.token_rows, sentences), workers)
-        self._fit = fit_on_sentences(start, parts, workers)
+        self._fit_on(sentences_of(sentences, column, encoding), iter)
         return self
 
     def transform(
         self, sentences: Any, *, column: str | int | None = None, encoding: str | None = None
     ) -> np.ndarray:
         "A float32 row for each sentence. A sentence with no known word gets zeros."
-        sentences, fit = sentences_of(sentences, column, encoding), self._ready()
-        parts = list(batches(checked_sentences(fit.token_rows, sentences)))
-        return fit.pool_all(parts, reading_threads(fit.token_rows, worker_count(self.workers)))
+        return self._as_output(encoded(self, sentences_of(sentences, column, encoding)), sentences)
 
     def fit_transform(
         self, sentences: Any, y: Any = None, *, column: str | int | None = None, encoding: str | None = None
     ) -> np.ndarray:
         "The same as `fit` and then `transform`, but `sentences` is read only once."
-        sentences = sentences_of(sentences, column, encoding)
-        start, workers = self._fit_on_vectors(), worker_count(self.workers)
-        parts = list(known_rows(start.token_rows, checked_sentences(start.token_rows, sentences), workers))
-        self._fit = fit = fit_on_sentences(start, parts, workers)
-        return fit.pool_all(parts, workers)
+        parts = self._fit_on(sentences_of(sentences, column, encoding), list)
+        return self._as_output(self._ready().pool_all(parts, worker_count(self.workers)), sentences)
+
+    @property
+    def vectors_(self) -> WordVectors:
+        "The word vectors in use: those that were given, or those that `fit` trained."
+        if (vectors := self.vectors if isinstance(self.vectors, WordVectors) else self._trained) is None:
+            raise not_fitted("this encoder has yet to train its word vectors: call fit(sentences)")
+        return vectors
 
     @property
     def components_(self) -> np.ndarray:
@@ -141,7 +191,7 @@ class SentenceEncoder:
         sentence = sentence if isinstance(sentence, str) else token_list(sentence)
         tokens, rows = fit.token_rows.tokens(sentence), fit.token_rows.encode([sentence])
         weights, known = np.zeros(len(tokens)), (rows.ids >= 0) & (rows.ids < fit.token_rows.count)
-        weights[rows.ids >= 0] = fit.weighted(rows.known())[2]
+        weights[rows.ids >= 0] = fit.shown_weights(rows.known())
         return ResultRows(map(WordWeight, tokens, weights.tolist(), known.tolist()))
 
     def coverage(
@@ -163,31 +213,54 @@ class SentenceEncoder:
         "Open a saved encoder. With `mmap`, its vectors stay on disk. Give a custom `tokenizer` again."
         return unpack_encoder(load_native(path, "encoder", _VERSION, mmap=flag("mmap", mmap)), tokenizer, cls)
 
+    def save_pretrained(self, folder: PathLike) -> None:
+        "Write a folder that model2vec, sentence-transformers and `from_pretrained` open."
+        write_static_model(self._ready(), as_path(folder))
+
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        "The constructor's arguments, by name."
-        return {name: getattr(self, name) for name in _PARAMETERS}
+        "The constructor's arguments, by name. With `deep`, a `Word2Vec`'s too, such as `vectors__window`."
+        nested = _model_options(self.vectors) if deep else {}
+        own = {name: getattr(self, name) for name in _PARAMETERS}
+        return own | {_NESTED + name: value for name, value in nested.items()}
 
     def set_params(self, **parameters: Any) -> Self:
-        "Change some of the constructor's arguments. Any but `workers` discards the fit."
+        "Change some of those arguments. Any but `workers` discards the fit."
+        vectors = parameters.get("vectors", self.vectors)
+        nested = {_NESTED + name: name for name in _model_options(vectors)}
         for name in parameters:
-            choice("a parameter of SentenceEncoder", name, _PARAMETERS)
-        _check_parameters(self.get_params() | parameters)
+            choice("a parameter of SentenceEncoder", name, [*_PARAMETERS, *nested])
+        if changes := {nested[name]: parameters.pop(name) for name in nested if name in parameters}:
+            parameters["vectors"] = _changed_model(vectors, **changes)
+        _check_parameters(self.get_params(deep=False) | parameters)
         for name, value in parameters.items():
             setattr(self, name, value)
+        return self
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        "The columns' names: `sentenceencoder0`, `sentenceencoder1` and so on."
+        size = self._ready().matrix.shape[1]
+        return np.array([f"sentenceencoder{column}" for column in range(size)], object)
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        'Make `transform` give a `"pandas"` or `"polars"` data frame, or by `"default"` an array.'
+        self._output = self._output if transform is None else choice("transform", transform, OUTPUTS)
         return self
 
     def __repr__(self) -> str:
         shown = ", ".join(f"{name}={getattr(self, name)!r}" for name in _OPTIONS)
         state = "ready" if self.__sklearn_is_fitted__() else "not fitted"
-        return (
-            f"<SentenceEncoder({shown}): {len(self.vectors):,} words × {self.vectors.vector_size}, {state}>"
-        )
+        vectors = self._trained or self.vectors
+        words = f"{len(vectors):,} words" if isinstance(vectors, WordVectors) else "Word2Vec"
+        return f"<SentenceEncoder({shown}): {words} × {vectors.vector_size}, {state}>"
 
     def __sklearn_clone__(self) -> Self:
-        return type(self)(**self.get_params())  # The default would copy the vectors for every fold.
+        "The default would copy the vectors for every fold."
+        return type(self)(**self.get_params(deep=False)).set_output(transform=self._output)
 
     def __sklearn_is_fitted__(self) -> bool:
-        return self._fit is not None or not _check_parameters(self.get_params()).needs_sentences
+        if self._fit is not None or not isinstance(self.vectors, WordVectors):
+            return self._fit is not None
+        return not _check_parameters(self.get_params()).needs_sentences
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
@@ -200,15 +273,30 @@ class SentenceEncoder:
         )
 
     def _token_rows(self) -> TokenRows:
-        return _reading(self.vectors, self.tokenizer, self.phrases)
+        return _reading(self.vectors_, self.tokenizer, self.phrases)
 
-    def _fit_on_vectors(self) -> EncoderFit:
-        options = _check_parameters(self.get_params())
-        return fit_on_vectors(self._token_rows(), self.vectors, options, self.counts)
+    def _fit_on_vectors(self, trained: WordVectors | None = None) -> EncoderFit:
+        options, vectors = _check_parameters(self.get_params()), trained or self.vectors_
+        return fit_on_vectors(_reading(vectors, self.tokenizer, self.phrases), vectors, options, self.counts)
+
+    def _fit_on(self, sentences: Iterable, keep: Callable[[Iterable], Any]) -> Any:
+        "Fit, and return what `keep` makes of the batches of known rows. A failure leaves the old fit."
+        trained, workers = None, worker_count(self.workers)
+        if not isinstance(self.vectors, WordVectors):
+            model = _changed_model(self.vectors, **unless_none(tokenizer=self.tokenizer))
+            trained = model.fit(sentences := list(sentences), progress=False).vectors()
+        start = self._fit_on_vectors(trained)
+        parts = keep(known_rows(start.token_rows, checked_sentences(start.token_rows, sentences), workers))
+        self._fit, self._trained = fit_on_sentences(start, parts, workers), trained
+        return parts
+
+    def _as_output(self, rows: np.ndarray, source: Any) -> Any:
+        is_plain = self._output == "default"
+        return rows if is_plain else as_frame(self._output, rows, self.get_feature_names_out(), source)
 
     def _ready(self) -> EncoderFit:
         if not self.__sklearn_is_fitted__():
-            raise _NotFittedError("this encoder is not fitted with its current options: call fit(sentences)")
+            raise not_fitted("this encoder is not fitted with its current options: call fit(sentences)")
         self._fit = self._fit or self._fit_on_vectors()
         return self._fit
 
@@ -218,9 +306,16 @@ def fit_of(encoder: SentenceEncoder) -> EncoderFit:
     return encoder._ready()
 
 
+def encoded(encoder: SentenceEncoder, sentences: Iterable) -> np.ndarray:
+    "Internal: the vectors of `sentences` as an array, whatever `set_output` has asked for."
+    fit = encoder._ready()
+    parts = list(batches(checked_sentences(fit.token_rows, sentences)))
+    return fit.pool_all(parts, reading_threads(fit.token_rows, worker_count(encoder.workers)))
+
+
 def pack_encoder(encoder: SentenceEncoder) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     "Internal: the arrays and metadata of a fitted encoder, for its own file or an index's."
-    fit, table = encoder._ready(), table_of(encoder.vectors)
+    fit, table = encoder._ready(), table_of(encoder.vectors_)
     table = table._replace(
         words=list(fit.token_rows.words), matrix=table.matrix if fit.options.whiten else fit.matrix
     )

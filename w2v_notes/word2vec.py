@@ -214,3 +214,8 @@ def _checked_start(vectors: Any, vector_size: int) -> VectorTable | None:
         size = vectors.vector_size
         raise ValueError(f"initial_vectors= has {size} dimensions; pass vector_size={size}")
     return checked_table(vectors.words, vectors.matrix)  # Checks them again, in case they were edited.
+
+# %% ../nbs/api/word2vec.ipynb #544ceca4
+def untrained_options(model: Any) -> dict[str, Any] | None:
+    "Internal: the constructor's arguments, if `model` is a `Word2Vec` that has not been trained."
+    return dict(vars(model._options)) if isinstance(model, Word2Vec) and not model._model else None

@@ -19,6 +19,7 @@ from w2v_notes.evaluation import sts
 from w2v_notes.files.benchmarks import read_sentence_pairs
 from w2v_notes.files.counts import read_counts
 from w2v_notes.sentence.frequencies import relevant_counts
+from w2v_notes.text.lookup import TokenRows
 
 BASELINES = {"mean": {"weighting": "mean", "components": 0}, "sif": {}}
 # Pearson's r from a separate NumPy implementation, with the component fitted on the file being scored.
@@ -92,7 +93,9 @@ def tuned_scores(folder, source):
 
 def measure_glove(data):
     vectors = WordVectors.load(data / "vectors/glove-subset-300d.txt.xz")
-    counts = relevant_counts(vectors.words, read_counts(data / "vectors/enwiki-counts.txt.xz"))
+    counts = relevant_counts(
+        TokenRows(vectors.words, "words"), read_counts(data / "vectors/enwiki-counts.txt.xz")
+    )
     source = {"vectors": vectors, "counts": counts, "tokenizer": "words"}
     measured = reference_scores(data / "sentences", source)
     gap = max(abs(measured[name][task] - r) for name, row in REFERENCE.items() for task, r in row.items())

@@ -20,6 +20,7 @@ from w2v_notes import SentenceEncoder, SentenceIndex, WordVectors
 from w2v_notes.files.benchmarks import read_sentence_pairs
 from w2v_notes.files.counts import read_counts
 from w2v_notes.sentence.frequencies import relevant_counts
+from w2v_notes.text.lookup import TokenRows
 
 QUERIES, TOPN, BLOCK = 256, 10, 8192
 WORD = re.compile(r"\w+")
@@ -102,7 +103,9 @@ def main():
     data, repeats = arguments.data, arguments.repeats
 
     vectors = WordVectors.load(data / "vectors/glove-subset-300d.txt.xz")
-    counts = relevant_counts(vectors.words, read_counts(data / "vectors/enwiki-counts.txt.xz"))
+    counts = relevant_counts(
+        TokenRows(vectors.words, "words"), read_counts(data / "vectors/enwiki-counts.txt.xz")
+    )
     train, test = (
         both_sides(read_sentence_pairs(data / f"sentences/stsb/{n}.tsv")) for n in ("train", "test")
     )

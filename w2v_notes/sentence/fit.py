@@ -23,6 +23,7 @@ from .frequencies import CountSource, relevant_counts, word_frequencies
 from .pooling import pool
 from .weightings import WEIGHTINGS, EncoderOptions
 from ..text.lookup import SentenceRows, TokenRows
+from ..text.pieces import PieceTokenizer
 
 # %% ../../nbs/internals/sentence/fit.ipynb #1732d2fe
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,12 @@ class EncoderFit:
             weights = np.append(weights[rows], np.full(len(built), weights.max()))
         weights, in_context = weights.take(batch.ids), WEIGHTINGS[self.options.weighting].in_context
         return matrix, batch, in_context(matrix, batch, weights) if in_context else weights
+
+    def shown_weights(self, batch: SentenceRows) -> np.ndarray:
+        "How much each token counts. A static model keeps that in the lengths of its rows."
+        matrix, rows, weights = self.weighted(batch)
+        is_static = isinstance(self.token_rows.tokenizer, PieceTokenizer)
+        return weights * np.linalg.norm(matrix[rows.ids], axis=1) if is_static else weights
 
     def pool(self, batch: list | SentenceRows, out: np.ndarray | None = None) -> np.ndarray:
         "The vectors of a batch of sentences, or of their known words' rows."

@@ -50,6 +50,12 @@ class PieceTokenizer(Tokenizer):
             raise ValueError("the model's tokenizer does not number its tokens 0, 1, 2 and so on")
         return sorted(ids, key=ids.__getitem__)
 
+    def spellings(self) -> list[str]:
+        "Each token as text, without the mark that says where in a word it stands."
+        mark = getattr(self.library.model, "continuing_subword_prefix", None) or ""
+        texts = self.library.decode_batch([[each] for each in range(self.library.get_vocab_size())])
+        return [text.removeprefix(mark).strip() for text in texts]
+
     @property
     def unknown_id(self) -> int | None:
         "The id that is dropped."
