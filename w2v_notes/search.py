@@ -5,49 +5,75 @@
 # %% auto #0
 __all__ = ['SentenceIndex']
 
-# %% ../nbs/api/search.ipynb #a42150ab
+# %% ../nbs/api/search.ipynb #618fb9f6
 import threading
 from collections.abc import Iterable, Iterator
 from copy import copy
-from functools import reduce
-from itertools import islice
+from functools import cache
+from itertools import chain, compress, islice
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 
-from .base.checks import PathLike, flag, integer, warn, worker_count
-from .base.cosine import normalise
+from .base.checks import PathLike, flag, integer, number, positive, warn, worker_count
+from .base.cosine import normalise, unit
 from .files.locks import FileStamp, save_unless_changed
 from .files.native import load_native, save_native
 from .files.vector_table import oldest_version
-from .results.rows import Hit, ResultRows
+from .results.rows import Duplicate, Hit, ResultRows
 from .sentence.batches import batches, checked_sentences, reading_threads
+from .sentence.ids import as_ids, ids_from_text, new_ids
 from w2v_notes.sentence.index import (
     SEGMENT_ROWS,
+    Contents,
     Segment,
-    appended,
-    nearest,
-    pack_segments,
-    texts_at,
-    unpack_segments,
+    Store,
+    all_found,
+    pack_contents,
+    unpack_contents,
 )
+from .sentence.nearest import close_pairs, nearest
 from .sentences import SentenceEncoder, fit_of, pack_encoder, unpack_encoder
-from .text.corpus import check_sentences, sentences_of
+from .text.corpus import check_sentences, sentences_and_ids, sentences_of
 from .text.tokenizers import TokenizerChoice, token_list
 
-# %% ../nbs/api/search.ipynb #bb241efd
-_VERSION = 2
-# With locks of its own, an index could be neither copied nor pickled.
-_CHANGING, _SAVING = threading.Lock(), threading.Lock()
+# %% ../nbs/api/search.ipynb #cbd84624
+_VERSION = 3
+_IDS_VERSION = 3  # The first that holds ids.
+_SAVING = threading.Lock()
 
 
-def _chunks(sentences: Iterable) -> Iterator[list]:
-    "A segment's worth at a time. Tokens become lists, since both the vector and the text read them."
-    stream = (s if isinstance(s, str) else token_list(s) for s in check_sentences(sentences))
-    while chunk := list(islice(stream, SEGMENT_ROWS)):
+def _text_or_tokens(sentence: Any) -> str | list[str]:
+    "Tokens become lists, since both the vector and the text read them."
+    return sentence if isinstance(sentence, str) else token_list(sentence)
+
+
+def _chunks(items: Iterator) -> Iterator[list]:
+    "A segment's worth at a time."
+    while chunk := list(islice(items, SEGMENT_ROWS)):
         yield chunk
 
-# %% ../nbs/api/search.ipynb #7b5052c8
+
+def _as_query(query: Any, size: int) -> str | list[str] | np.ndarray:
+    "Text, tokens or a unit vector. Whole numbers are tokens, unless `transform` could have given them."
+    values = np.asarray(query) if hasattr(query, "__array__") else query
+    if isinstance(query, list | tuple) and all(isinstance(value, Real) for value in query):
+        values = np.array(query)
+    if not (isinstance(values, np.ndarray) and values.dtype.kind == "f" and values.ndim):
+        return _text_or_tokens(query)
+    fits = values.shape in ((size,), (1, size))
+    if not ((fits and values.dtype == np.float32) or (np.floor(values) < values).any()):
+        if fits and np.isfinite(values).all():
+            warn("whole numbers are read as tokens; to search by this vector, make it a float32 array")
+        return token_list(query)
+    if not (fits and np.isfinite(values).all()):
+        raise ValueError(
+            f"a query vector must be {size} finite numbers; this one has the shape {values.shape}"
+        )
+    return unit(values.reshape(size))
+
+# %% ../nbs/api/search.ipynb #de1456d1
 class SentenceIndex:
     "Sentences and their vectors, searched by cosine. It keeps the fit that `encoder` has now."
 
@@ -58,55 +84,94 @@ class SentenceIndex:
             raise TypeError(f"encoder must be a fitted SentenceEncoder, not {type(encoder).__name__}")
         encoder.transform([])  # Raises unless it is fitted.
         self._encoder = copy(encoder)
-        self._segments: list[Segment] = []
+        self._store = Store(Contents.of([]))
 
     @property
     def encoder(self) -> SentenceEncoder:
         "A copy of the index's encoder. Refitting it leaves the index as it was."
         return copy(self._encoder)
 
-    def add(self, sentences: Any, *, column: str | int | None = None, encoding: str | None = None) -> Self:
-        "Encode and store `sentences`. Ids count on from `len(index)`. After an error, none has been added."
-        sentences = checked_sentences(
-            fit_of(self._encoder).token_rows, sentences_of(sentences, column, encoding)
-        )
-        added = [Segment.of(self._unit_rows(chunk), chunk) for chunk in _chunks(sentences)]
-        with _CHANGING:
-            self._segments = reduce(appended, added, self._segments)
+    def add(
+        self,
+        sentences: Any,
+        *,
+        ids: Iterable[int | str] | None = None,
+        column: str | int | None = None,
+        id_column: str | int | None = None,
+        encoding: str | None = None,
+    ) -> Self:
+        "Encode and store `sentences`. A known id's sentence is replaced. An error changes nothing."
+        if id_column is None:
+            sentences, own = sentences_of(sentences, column, encoding), None if ids is None else new_ids(ids)
+            self._store.add(self._encoded(sentences), own)
+        elif ids is None:
+            sentences, read = sentences_and_ids(sentences, column, id_column, encoding)
+            segments = self._encoded(sentences)
+            self._store.add(segments, new_ids(ids_from_text(read, self) if isinstance(read, list) else read))
+        else:
+            raise ValueError("pass ids= or id_column=, not both")
         return self
 
-    def search(self, query: Any, topn: int = 5) -> ResultRows[Hit]:
-        "The `topn` sentences nearest to one query, best first, as hits with `id`, `text` and `score`."
-        query = query if isinstance(query, str) else token_list(query)
-        (hits,) = self.search_many([query], topn=topn)
+    def remove(self, ids: Iterable[int | str]) -> Self:
+        "Remove the sentences with these `ids`. If one is unknown, it raises `KeyError` and removes none."
+        self._store.remove(as_ids(ids))
+        return self
+
+    def search(
+        self,
+        query: Any,
+        topn: int = 5,
+        *,
+        among: Iterable[int | str] | None = None,
+        min_score: float | None = None,
+    ) -> ResultRows[Hit]:
+        "The `topn` sentences nearest to a text or vector, best first, as hits with `id`, `text` and `score`."
+        query = _as_query(query, self._vector_size)
+        (hits,) = self._search(iter([query]), topn, among, min_score)
         if not hits and isinstance(query, list) and any(" " in token for token in query):
             warn("search reads a list as one query's tokens; for several queries, use search_many")
         return hits
 
-    def search_many(self, queries: Iterable, topn: int = 5) -> list[ResultRows[Hit]]:
+    def search_many(
+        self,
+        queries: Iterable,
+        topn: int = 5,
+        *,
+        among: Iterable[int | str] | None = None,
+        min_score: float | None = None,
+    ) -> list[ResultRows[Hit]]:
         "What `search` gives for each query, and much faster than asking one at a time."
-        topn, segments = integer("topn", topn), self._segments
-        blocks = [segment.rows for segment in segments]
-        starts = np.cumsum([0, *map(len, blocks)])
-        results = []
-        for chunk in _chunks(queries):
-            for ids, scores in nearest(self._unit_rows(chunk), blocks, topn):
-                results.append(ResultRows(map(Hit, ids, texts_at(segments, starts, ids), scores)))
-        return results
+        size = self._vector_size
+        return self._search(
+            (_as_query(query, size) for query in check_sentences(queries)), topn, among, min_score
+        )
+
+    def duplicates(self, threshold: float = 0.95) -> ResultRows[Duplicate]:
+        "The pairs whose cosine reaches `threshold`, best first, as `first_id`, `second_id` and `score`."
+        threshold, contents = (
+            number("threshold", positive("threshold", threshold), 0, 1),
+            self._store.contents,
+        )
+        pairs = close_pairs([segment.rows for segment in contents.segments], contents.live, threshold)
+        id_at = cache(lambda row: contents.entry(row)[0])
+        return ResultRows(Duplicate(id_at(first), id_at(second), score) for first, second, score in pairs)
+
+    def vectors(self, ids: Iterable[int | str] | None = None) -> np.ndarray:
+        "A copy of the stored unit vectors: a float32 row for each of `ids`, by default for `list(index)`."
+        if ids is None:
+            contents = self._store.contents
+            return contents.vectors(np.flatnonzero(contents.live), self._vector_size)
+        contents, rows = self._store.find(asked := as_ids(ids))
+        return contents.vectors(all_found(asked, rows), self._vector_size)
 
     def save(self, path: PathLike) -> None:
-        "Write the sentences, their vectors and the encoder to one safetensors file."
+        "Write the sentences, their ids and vectors, and the encoder to one safetensors file."
         arrays, metadata = pack_encoder(self._encoder)
 
         def write() -> None:
-            segments = self._segments
-            save_native(
-                path,
-                "index",
-                oldest_version(arrays, metadata),
-                arrays | pack_segments(segments),
-                metadata | {"segments": len(segments)},
-            )
+            own_arrays, own_metadata = pack_contents(self._store.contents)
+            version = max(oldest_version(arrays, metadata), _IDS_VERSION if "next_id" in own_metadata else 1)
+            save_native(path, "index", version, arrays | own_arrays, metadata | own_metadata)
 
         with _SAVING:
             self._file = save_unless_changed(path, write, self._file)
@@ -115,16 +180,70 @@ class SentenceIndex:
     def load(cls, path: PathLike, *, mmap: bool = False, tokenizer: TokenizerChoice | None = None) -> Self:
         "Open a saved index. With `mmap`, it stays on disk. A custom `tokenizer` must be given again."
         stamp, file = FileStamp.of(path), load_native(path, "index", _VERSION, mmap=flag("mmap", mmap))
-        index = cls(encoder := unpack_encoder(file, tokenizer))
-        index._segments, index._file = unpack_segments(file, encoder.vectors.vector_size), stamp
+        index = cls(unpack_encoder(file, tokenizer))
+        index._store, index._file = Store(unpack_contents(file, index._vector_size)), stamp
         return index
 
     def __len__(self) -> int:
-        return sum(len(segment.rows) for segment in self._segments)
+        return self._store.contents.size
+
+    def __iter__(self) -> Iterator[int | str]:
+        masks = self._store.contents.masks()
+        return chain.from_iterable(compress(segment.ids.tolist(), live.tolist()) for segment, live in masks)
+
+    def __getitem__(self, id: int | str) -> str:
+        try:
+            contents, rows = self._store.find(asked := as_ids([id]))
+        except TypeError as error:
+            raise KeyError(str(error)) from None
+        return contents.entry(all_found(asked, rows)[0])[1]
+
+    def __contains__(self, id: Any) -> bool:
+        try:
+            self[id]
+        except KeyError:
+            return False
+        return True
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_store": self._store.contents.compacted()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        "Pickles from 0.1.0 have only `_segments`."
+        vars(self).update({name: value for name, value in state.items() if name != "_segments"})
+        self._store = Store(state.get("_store") or Contents.of(state["_segments"]))
 
     def __repr__(self) -> str:
-        size, weighting = self._encoder.vectors.vector_size, self._encoder.weighting
+        size, weighting = self._vector_size, self._encoder.weighting
         return f"<SentenceIndex: {len(self):,} sentences × {size}, weighting={weighting!r}>"
+
+    @property
+    def _vector_size(self) -> int:
+        return self._encoder.vectors.vector_size
+
+    def _encoded(self, sentences: Iterable) -> list[Segment]:
+        stream = map(_text_or_tokens, checked_sentences(fit_of(self._encoder).token_rows, sentences))
+        return [Segment.of(self._unit_rows(chunk), chunk) for chunk in _chunks(stream)]
+
+    def _search(self, queries: Iterator, topn: int, among: Any, min_score: Any) -> list[ResultRows[Hit]]:
+        topn, lowest = (
+            integer("topn", topn),
+            -1 if min_score is None else number("min_score", min_score, -1, 1),
+        )
+        contents, allowed = self._store.allowed(None if among is None else as_ids(among))
+        matrices = [segment.rows for segment in contents.segments]
+        return [
+            ResultRows(Hit(*contents.entry(row), score) for row, score in zip(rows, scores, strict=True))
+            for chunk in _chunks(queries)
+            for rows, scores in nearest(self._query_rows(chunk), matrices, allowed, topn, lowest)
+        ]
+
+    def _query_rows(self, queries: list) -> np.ndarray:
+        vectors = {at: query for at, query in enumerate(queries) if isinstance(query, np.ndarray)}
+        rows = self._unit_rows([[] if at in vectors else query for at, query in enumerate(queries)])
+        for at, vector in vectors.items():
+            rows[at] = vector
+        return rows
 
     def _unit_rows(self, sentences: list) -> np.ndarray:
         fit, workers = fit_of(self._encoder), worker_count(self._encoder.workers)

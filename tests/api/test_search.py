@@ -2,13 +2,18 @@
 
 import pickle
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 
 import numpy as np
+import pandas as pd
 import pytest
+from folders import TESTS
 from numpy.testing import assert_allclose
 from sentence_examples import random_sentences, word_vectors
 
-from w2v_notes import SentenceEncoder, SentenceIndex
+from w2v_notes import SentenceEncoder, SentenceIndex, WordVectors
+from w2v_notes.files.native import load_native, save_native
 
 TEXT, QUERIES = random_sentences(700), random_sentences(20, seed=1)
 
@@ -121,3 +126,171 @@ def test_a_list_of_queries_is_not_silently_one_query(encoder):
     with pytest.warns(UserWarning, match="search_many"):
         assert index.search(["the cat", "cat of w3"]) == []
     assert index.search(["the", "cat"]) == index.search("the cat")
+
+
+@pytest.mark.parametrize("spell", [int, "document-{}".format], ids=["numbers", "strings"])
+def test_ids_may_come_in_any_container_and_span_segments(encoder, spell):
+    texts, ids = TEXT * 100, [spell(7 * n) for n in range(70_000)]
+    index = SentenceIndex(encoder).add(iter(texts), ids=np.array(ids)).remove(ids[:40_000:2])
+    assert [index[ids[n]] for n in (1, 32_769, 69_999)] == [texts[n] for n in (1, 32_769, 69_999)]
+    among = [*ids[::3], spell(1)]
+    wanted = set(among)
+    expected = [hit for hit in index.search("cat w7", 2000) if hit.id in wanted][:150]
+    assert len(expected) == 150 and {type(hit.id) for hit in expected} == {type(ids[0])}
+    for container in (list, tuple, set, iter, np.array, pd.Series, pd.Index, pd.array, dict.fromkeys):
+        assert index.search("cat w7", 150, among=container(among)) == expected
+    assert index.search_many(["cat w7"] * 9, 150, among=among) == [expected] * 9
+    assert index.search("cat w7", among=[]) == []
+
+
+@pytest.mark.parametrize(
+    ("ids", "problem"),
+    [
+        (["a"], "2 sentences, but 1 ids"),
+        (["a", "b", "c"], "2 sentences, but 3 ids"),
+        (["a", "a"], "'a' is given 2 times"),
+        (["a", ""], "position 1 is empty"),
+        (["a", 1], "found 'a', 1"),
+        (["a", None], "found 'a', None"),
+        (pd.array([1, None]), "all strings or all"),
+        ([1, 2.5], "found 1, 2.5"),
+        ([1, 2**63], "64-bit"),
+        (np.array([True, False]), "found False"),
+        ([1, 2], "ids are strings, not whole numbers"),
+        ("ab", r"try \['ab'\]"),
+        ({"a", "b"}, "no order"),
+        (None, "ids are strings"),
+    ],
+)
+def test_bad_ids_change_nothing(encoder, ids, problem):
+    index = SentenceIndex(encoder).add(["cat"], ids=["a"])
+    with pytest.raises((TypeError, ValueError), match=problem):
+        index.add(["the", "of"], ids=ids)
+    assert list(index) == ["a"] and index["a"] == "cat"
+
+
+def test_unknown_ids(encoder):
+    index = SentenceIndex(encoder).add(TEXT[:3])
+    for ask in (index.remove, index.vectors):
+        with pytest.raises(KeyError, match="no id 3, nor 1 more"):
+            ask([0, 3, -1])
+    with pytest.raises(KeyError, match="ids are whole numbers"):
+        index["0"]
+    with pytest.raises(TypeError, match="ids are whole numbers"):
+        index.search("cat", among=["0"])
+    assert list(index) == [0, 1, 2] and np.int32(2) in index and None not in index
+
+
+def test_a_vector_finds_what_its_text_finds(encoder):
+    index, rows = SentenceIndex(encoder).add(TEXT), encoder.transform(QUERIES)
+    expected = [[hit.id for hit in hits] for hits in index.search_many(QUERIES)]
+    for queries in (rows, rows.astype(float) * 1e-60, rows.tolist(), [rows[0], *QUERIES[1:]]):
+        assert [[hit.id for hit in hits] for hits in index.search_many(queries)] == expected
+    assert index.search(rows[:1]) == index.search(rows[0]) and index.search(rows[0] * 0) == []
+    assert index.search(index.vectors([9]), min_score=1)[0].text == TEXT[9]
+    for bad in (rows[0, 1:], rows[:2], rows[0] * np.nan):
+        with pytest.raises(ValueError, match="37 finite numbers"):
+            index.search(bad)
+
+
+def test_whole_numbers_are_tokens():
+    encoder = SentenceEncoder(WordVectors(["0", "1", "2"], [[1, 0], [0, 1], [1, 1]], [3, 2, 1]), components=0)
+    index = SentenceIndex(encoder).add([[0], [1], [2]])
+    for query in ([1, 1], np.array([1, 1]), [1.0], np.array([1, np.nan]), pd.Series([1, 1])):
+        assert index.search(query)[0].id == 1
+    with pytest.warns(UserWarning, match="float32"):
+        assert index.search(np.ones(2))[0].id == 1
+    assert index.search(np.ones(2, np.float32))[0].id == 2
+
+
+def test_min_score_keeps_a_hit_with_just_that_score(encoder):
+    index = SentenceIndex(encoder).add(TEXT)
+    hits = index.search("cat w7", 700)
+    assert index.search("cat w7", 700, min_score=hits[20].score) == [
+        h for h in hits if h.score >= hits[20].score
+    ]
+    with pytest.raises(ValueError, match="min_score must be between -1 and 1"):
+        index.search("cat", min_score=80)
+
+
+def test_duplicates(encoder):
+    index = SentenceIndex(encoder).add(["cat w1", "?", "w9", "w1 cat", "!"], ids=list("edcba"))
+    assert index.duplicates(1) == [("e", "b", pytest.approx(1))]
+    assert "<th>second_id</th>" in index.duplicates()._repr_html_()
+    for threshold in (0, 95):
+        with pytest.raises(ValueError, match="threshold must be"):
+            index.duplicates(threshold)
+
+
+def test_ids_from_a_table(encoder, tmp_path):
+    (path := tmp_path / "a.csv").write_text('Notes;\nText;ID\ncat;007\n"the\nof"; 8 \n')
+    reading = {"column": "text", "id_column": "id"}
+    index = SentenceIndex(encoder).add(path, **reading)
+    assert {each: index[each] for each in index} == {"007": "cat", "8": "the\nof"}
+    numbered = SentenceIndex(encoder).add(pd.DataFrame({"id": [8, 3], "text": ["w1", None]}), **reading)
+    with pytest.raises(ValueError, match="'007' is not one"):
+        numbered.add(path, **reading)
+    path.write_text('{"id": 8, "text": "w2"}\n')
+    assert list(numbered.add(path, **reading)) == [3, 8] and numbered[8] == "w2"
+    path.write_text("w3\t3\n")
+    assert numbered.add(path, column=0, id_column=1)[3] == "w3"
+    for content, options, problem in [
+        ("id,text\n1,cat\n,of\n", reading, "a.csv: line 3: there is no id"),
+        ("key,text\n1,cat\n", reading, "no column 'id'; found 'key', 'text'"),
+        ("1,cat\n", {"column": 1, "id_column": "id"}, "both by name or by position"),
+        ("1,cat\n", {"column": 1, "id_column": 2}, "between 0 and 1"),
+        ("", {"id_column": "id"}, "needs column="),
+        ("", {"ids": [1], **reading}, "not both"),
+    ]:
+        path.write_text(content)
+        with pytest.raises(ValueError, match=problem):
+            index.add(path, **options)
+
+
+def test_a_file_has_the_oldest_version_that_can_hold_it(encoder, tmp_path):
+    def version(index):
+        index.save(tmp_path / "index")
+        return load_native(tmp_path / "index", "index", 3).version
+
+    index = SentenceIndex(encoder).add(TEXT[:2]).add(TEXT[:2], ids=[2, 3])
+    assert version(index) == 1
+    assert version(index.remove([3])) == 3  # It must remember that 3 has been used.
+    assert list(SentenceIndex.load(tmp_path / "index").add(["cat"])) == [0, 1, 2, 4]
+
+
+def test_the_fixtures_keep_their_ids():
+    for version in (1, 2):
+        index = SentenceIndex.load(TESTS / f"fixtures/index-v{version}.safetensors")
+        count = len(index)
+        assert list(index.remove([0]).add([index[1]])) == list(range(1, count + 1))
+    index = SentenceIndex.load(TESTS / "fixtures/index-v3.safetensors")
+    assert [(each, index[each]) for each in index] == [("007", "학교"), ("가-1", "cat 학교")]
+    assert index.search("cat") == [("가-1", "cat 학교", pytest.approx(0.6)), ("007", "학교", 0)]
+
+
+@pytest.mark.parametrize("change", [{"id_offsets.0": np.array([0, 99, 10])}, {"ids.0": np.arange(2)}])
+def test_damaged_ids_are_refused(tmp_path, change):
+    file = load_native(TESTS / "fixtures/index-v3.safetensors", "index", 3)
+    save_native(tmp_path / "index", "index", 3, file.arrays | change, file.metadata)
+    with pytest.raises(ValueError, match="damaged"):
+        SentenceIndex.load(tmp_path / "index")
+
+
+def test_a_copy_changes_alone(encoder):
+    index = SentenceIndex(encoder).add(TEXT[:2], ids=["a", "b"])
+    other = copy(index).remove(["a"]).add(["cat"], ids=["c"])
+    assert (list(index), list(other)) == (["a", "b"], ["b", "c"])
+
+
+def test_a_search_never_sees_half_of_a_replacement(encoder):
+    ids = [f"id{n}" for n in range(10)]
+    index = SentenceIndex(encoder).add(TEXT[:10], ids=ids)
+
+    def replace_and_search(n):
+        index.add([TEXT[n]] * 10, ids=ids).add(["cat"], ids=[str(n)]).remove([str(n)])
+        hits = index.search("cat", 20, among=ids)
+        return [hit.id for hit in hits], len({hit.text for hit in hits})
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(replace_and_search, range(200))) == [(ids, 1)] * 200
+    assert list(index) == ids
