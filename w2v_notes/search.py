@@ -55,23 +55,29 @@ def _chunks(items: Iterator) -> Iterator[list]:
         yield chunk
 
 
+def _floats(query: Any) -> np.ndarray | None:
+    "`query` as an array, if it holds floating-point numbers."
+    is_numbers = isinstance(query, list | tuple) and all(isinstance(value, Real) for value in query)
+    if not (is_numbers or hasattr(query, "__array__")):
+        return None
+    values = np.asarray(query)
+    return values if values.dtype.kind == "f" and values.ndim else None
+
+
 def _as_query(query: Any, size: int) -> str | list[str] | np.ndarray:
     "Text, tokens or a unit vector. Whole numbers are tokens, unless `transform` could have given them."
-    values = np.asarray(query) if hasattr(query, "__array__") else query
-    if isinstance(query, list | tuple) and all(isinstance(value, Real) for value in query):
-        values = np.array(query)
-    if not (isinstance(values, np.ndarray) and values.dtype.kind == "f" and values.ndim):
+    if (values := _floats(query)) is None:
         return _text_or_tokens(query)
     fits = values.shape in ((size,), (1, size))
-    if not ((fits and values.dtype == np.float32) or (np.floor(values) < values).any()):
-        if fits and np.isfinite(values).all():
-            warn("whole numbers are read as tokens; to search by this vector, make it a float32 array")
-        return token_list(query)
-    if not (fits and np.isfinite(values).all()):
-        raise ValueError(
-            f"a query vector must be {size} finite numbers; this one has the shape {values.shape}"
-        )
-    return unit(values.reshape(size))
+    is_vector = (fits and values.dtype == np.float32) or (np.floor(values) < values).any()
+    usable = fits and np.isfinite(values).all()
+    if is_vector and usable:
+        return unit(values.reshape(size))
+    if is_vector:
+        raise ValueError(f"a query vector must be {size} finite numbers; its shape is {values.shape}")
+    if usable:
+        warn("whole numbers are read as tokens; to search by this vector, make it a float32 array")
+    return token_list(query)
 
 # %% ../nbs/api/search.ipynb #de1456d1
 class SentenceIndex:
@@ -82,7 +88,7 @@ class SentenceIndex:
     def __init__(self, encoder: SentenceEncoder) -> None:
         if not isinstance(encoder, SentenceEncoder):
             raise TypeError(f"encoder must be a fitted SentenceEncoder, not {type(encoder).__name__}")
-        encoder.transform([])  # Raises unless it is fitted.
+        fit_of(encoder)  # Raises unless it is fitted.
         self._encoder = copy(encoder)
         self._store = Store(Contents.of([]))
 
@@ -102,15 +108,14 @@ class SentenceIndex:
     ) -> Self:
         "Encode and store `sentences`. A known id's sentence is replaced. An error changes nothing."
         if id_column is None:
-            sentences, own = sentences_of(sentences, column, encoding), None if ids is None else new_ids(ids)
-            self._store.add(self._encoded(sentences), own)
-        elif ids is None:
-            sentences, read = sentences_and_ids(sentences, column, id_column, encoding)
-            segments = self._encoded(sentences)
-            self._store.add(segments, new_ids(ids_from_text(read, self) if isinstance(read, list) else read))
-        else:
+            checked_ids = None if ids is None else new_ids(ids)
+            self._store.add(self._encoded(sentences_of(sentences, column, encoding)), checked_ids)
+            return self
+        if ids is not None:
             raise ValueError("pass ids= or id_column=, not both")
-        return self
+        texts, read_ids = sentences_and_ids(sentences, column, id_column, encoding)
+        is_frame = hasattr(type(sentences), "columns")
+        return self.add(texts, ids=read_ids if is_frame else ids_from_text(read_ids, self))
 
     def remove(self, ids: Iterable[int | str]) -> Self:
         "Remove the sentences with these `ids`. If one is unknown, it raises `KeyError` and removes none."
@@ -141,17 +146,13 @@ class SentenceIndex:
         min_score: float | None = None,
     ) -> list[ResultRows[Hit]]:
         "What `search` gives for each query, and much faster than asking one at a time."
-        size = self._vector_size
-        return self._search(
-            (_as_query(query, size) for query in check_sentences(queries)), topn, among, min_score
-        )
+        asked = (_as_query(query, self._vector_size) for query in check_sentences(queries))
+        return self._search(asked, topn, among, min_score)
 
     def duplicates(self, threshold: float = 0.95) -> ResultRows[Duplicate]:
         "The pairs whose cosine reaches `threshold`, best first, as `first_id`, `second_id` and `score`."
-        threshold, contents = (
-            number("threshold", positive("threshold", threshold), 0, 1),
-            self._store.contents,
-        )
+        threshold = number("threshold", positive("threshold", threshold), 0, 1)
+        contents = self._store.contents
         pairs = close_pairs([segment.rows for segment in contents.segments], contents.live, threshold)
         id_at = cache(lambda row: contents.entry(row)[0])
         return ResultRows(Duplicate(id_at(first), id_at(second), score) for first, second, score in pairs)
@@ -161,7 +162,8 @@ class SentenceIndex:
         if ids is None:
             contents = self._store.contents
             return contents.vectors(np.flatnonzero(contents.live), self._vector_size)
-        contents, rows = self._store.find(asked := as_ids(ids))
+        asked = as_ids(ids)
+        contents, rows = self._store.find(asked)
         return contents.vectors(all_found(asked, rows), self._vector_size)
 
     def save(self, path: PathLike) -> None:
@@ -179,9 +181,11 @@ class SentenceIndex:
     @classmethod
     def load(cls, path: PathLike, *, mmap: bool = False, tokenizer: TokenizerChoice | None = None) -> Self:
         "Open a saved index. With `mmap`, it stays on disk. A custom `tokenizer` must be given again."
-        stamp, file = FileStamp.of(path), load_native(path, "index", _VERSION, mmap=flag("mmap", mmap))
+        stamp = FileStamp.of(path)
+        file = load_native(path, "index", _VERSION, mmap=flag("mmap", mmap))
         index = cls(unpack_encoder(file, tokenizer))
-        index._store, index._file = Store(unpack_contents(file, index._vector_size)), stamp
+        index._store = Store(unpack_contents(file, index._vector_size))
+        index._file = stamp
         return index
 
     def __len__(self) -> int:
@@ -193,7 +197,8 @@ class SentenceIndex:
 
     def __getitem__(self, id: int | str) -> str:
         try:
-            contents, rows = self._store.find(asked := as_ids([id]))
+            asked = as_ids([id])
+            contents, rows = self._store.find(asked)
         except TypeError as error:
             raise KeyError(str(error)) from None
         return contents.entry(all_found(asked, rows)[0])[1]
@@ -219,17 +224,15 @@ class SentenceIndex:
 
     @property
     def _vector_size(self) -> int:
-        return self._encoder.vectors.vector_size
+        return fit_of(self._encoder).matrix.shape[1]
 
     def _encoded(self, sentences: Iterable) -> list[Segment]:
         stream = map(_text_or_tokens, checked_sentences(fit_of(self._encoder).token_rows, sentences))
         return [Segment.of(self._unit_rows(chunk), chunk) for chunk in _chunks(stream)]
 
     def _search(self, queries: Iterator, topn: int, among: Any, min_score: Any) -> list[ResultRows[Hit]]:
-        topn, lowest = (
-            integer("topn", topn),
-            -1 if min_score is None else number("min_score", min_score, -1, 1),
-        )
+        topn = integer("topn", topn)
+        lowest = -1 if min_score is None else number("min_score", min_score, -1, 1)
         contents, allowed = self._store.allowed(None if among is None else as_ids(among))
         matrices = [segment.rows for segment in contents.segments]
         return [

@@ -64,7 +64,9 @@ def describe(error: Exception) -> str:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     if isinstance(error, MemoryError):
         return f"out of memory. {error}"
-    if isinstance(error, ValueError | TypeError | KeyError | OSError | ImportError):
+    if isinstance(error, KeyError):
+        return " ".join(map(str, error.args))
+    if isinstance(error, ValueError | TypeError | OSError | ImportError):
         return str(error)
     return f"unexpected {type(error).__name__}: {error} (set PYTHONDEVMODE=1 for a traceback)"
 

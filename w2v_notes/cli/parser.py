@@ -84,12 +84,11 @@ _topn = partial(_count, "--topn", help="results to show")
 _vectors = partial(_read, "vectors", metavar="VECTORS", help="word vectors in any format, or a saved model")
 _text = partial(_read, nargs="+", help="files or folders with a sentence on each line; - is standard input")
 _tokenizer = partial(_argument, "--tokenizer", metavar=_one_of(TOKENIZERS))
+_column = partial(_argument, type=lambda text: int(text) if text.isdecimal() else text, metavar="NAME")
 
 _ENCODING = _argument("--encoding", metavar="NAME", help="encoding of the input, if it is not UTF-8")
-_COLUMN = _argument(
+_COLUMN = _column(
     "--column",
-    type=lambda text: int(text) if text.isdecimal() else text,
-    metavar="NAME",
     help="read the text from this column of CSV, TSV or JSON Lines; with no heading, its position from 0",
 )
 _FORMAT = _argument("--format", metavar=_one_of(FORMATS), help="of the vectors; by default, from the suffix")
@@ -184,12 +183,30 @@ _INDEX = [
     _vectors(help="word vectors, a saved model or encoder, or an index to add to"),
     _text("text", metavar="TEXT"),
     _output(help="the index; it may be the one that is added to"),
+    _column("--id-column", help="read each row's id from this column; a known id's text is replaced"),
     *(_LIMIT, _COLUMN, _ENCODING, _ENCODER),
 ]
+_SAVED_INDEX = _read("index", metavar="INDEX", help="a file that the index command made")
+_ID_COLUMN = _column("--id-column", help="the file of ids is a table, and this is their column")
+_CHOSEN_IDS = [
+    _argument("typed_ids", nargs="*", default=[], metavar="ID", help="an id in the index"),
+    _read("--ids-from", help="more ids, one on each line; - is standard input"),
+    *(_ID_COLUMN, _ENCODING),
+]
 _SEARCH = [
-    _read("index", metavar="INDEX", help="a file that the index command made"),
+    _SAVED_INDEX,
     _argument("queries", nargs="+", metavar="QUERY", help="a sentence; - reads one from each line of input"),
-    *(_topn(default=5), _JSON, _MMAP, _COLUMN, _ENCODING),
+    _topn(default=5),
+    _argument("--min-score", type=float, metavar="X", help="leave out hits with a lower cosine"),
+    _read("--among", help="look only among the ids in this file, one on each line"),
+    *(_ID_COLUMN, _JSON, _MMAP, _COLUMN, _ENCODING),
+]
+_LOOKUP = [_SAVED_INDEX, *_CHOSEN_IDS, _JSON, _MMAP]
+_REMOVE = [_SAVED_INDEX, *_CHOSEN_IDS]
+_DUPLICATES = [
+    _SAVED_INDEX,
+    _argument("--threshold", type=float, default=0.95, metavar="X", help="the lowest cosine of a pair"),
+    *(_JSON, _MMAP),
 ]
 _EVALUATE = [
     _ANY_SAVED,
@@ -226,7 +243,10 @@ _COMMANDS = [
     ("convert", "word_commands.convert", _CONVERT, "write word vectors in another format"),
     ("embed", "sentence_commands.embed", _EMBED, "turn each line of text into a row of a .npy file"),
     ("index", "sentence_commands.index", _INDEX, "make lines of text searchable, or add to an index"),
-    ("search", "sentence_commands.search", _SEARCH, "list the nearest lines in an index"),
+    ("search", "index_commands.search", _SEARCH, "list the nearest lines in an index"),
+    ("lookup", "index_commands.lookup", _LOOKUP, "print the texts of some ids in an index, or of all"),
+    ("remove", "index_commands.remove", _REMOVE, "take some ids and their texts out of an index"),
+    ("duplicates", "index_commands.duplicates", _DUPLICATES, "list an index's pairs of nearly equal texts"),
     ("evaluate", "scoring.evaluate", _EVALUATE, "score vectors on word pairs, analogies or sentence pairs"),
     ("plot", None, _PLOTS, "draw a map of words, or a loss curve"),
 ]

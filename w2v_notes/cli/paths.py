@@ -22,9 +22,9 @@ from ..files.native import native_kind
 from ..files.open import check_encoding
 from ..files.word2vec_writer import projector_files
 from ..search import SentenceIndex
+from ..sentence.index import text_of
 from ..sentences import SentenceEncoder
 from ..text.corpus import Corpus
-from ..text.tokenizers import token_list
 from ..vectors import WordVectors
 
 # %% ../../nbs/internals/cli/paths.ipynb #6600c8d4
@@ -121,4 +121,4 @@ def open_vectors_beside_text(path: str, limit: int | None = None) -> WordVectors
 def lines_of(paths: Sequence[str], args: Namespace) -> Iterator[str]:
     "Every line of some files and folders, blank ones too, or with `--column` every row's text."
     sentences = Corpus.of(list(map(Path, paths)), encoding=args.encoding, column=args.column).sentences()
-    return (each if isinstance(each, str) else " ".join(token_list(each)) for each in sentences)
+    return map(text_of, sentences)

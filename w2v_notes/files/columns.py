@@ -159,8 +159,10 @@ def _cell_place(shape: _Shape, column: ColumnChoice) -> int:
 # %% ../../nbs/internals/files/columns.ipynb #c6a04073
 def _cells(sample: list[tuple[int, str]], rest: _Lines, columns: Sequence[ColumnChoice]) -> _Values:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))  # A document may be long.
-    separator, heading, _, width, _ = shape = _best_shape(sample, columns[0])
-    last = max(places := [_cell_place(shape, column) for column in columns])
+    shape = _best_shape(sample, columns[0])
+    separator, heading, width = shape.separator, shape.heading, shape.width
+    places = [_cell_place(shape, column) for column in columns]
+    last = max(places)
     lines = chain(dropwhile(lambda line: line[0] < heading, sample), rest)
     for number, cells in _rows(lines, separator, width):
         if cells is None:

@@ -7,19 +7,18 @@ __all__ = ['Id', 'Ids', 'as_ids', 'new_ids', 'ids_from_text', 'IdRows']
 
 # %% ../../nbs/internals/sentence/ids.ipynb #b6ea4aa7
 import re
-import sys
+import secrets
 from array import array
 from collections import Counter
 from collections.abc import Iterable
-from itertools import filterfalse
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import uint64
 
-from ..base.jit import read_only
+from ..base.jit import kernel, prefetch, read_only, subroutine
 from ..base.strings import LINE_MARK, from_utf8, join_strings, split_strings
-from ..text.characters import PADDING
-from ..text.word_table import WordTable, token_keys
+from ..text.characters import PADDING, load_eight
 
 # %% ../../nbs/internals/sentence/ids.ipynb #2cdd3bf1
 Id = int | str
@@ -69,9 +68,11 @@ def as_ids(ids: Any) -> Ids:
     "A user's list, set, array or column of ids."
     if isinstance(ids, str | bytes) or not isinstance(ids, Iterable):
         raise TypeError(f"expected a list of ids, not {type(ids).__name__}: try [{ids!r:.60}]")
+    if len(shape := getattr(ids, "shape", ())) > 1:  # A loop over a data frame gives its columns' names.
+        raise TypeError(f"expected one column of ids, not a table of shape {shape}")
     if getattr(getattr(ids, "dtype", None), "kind", None) == "i":
         numbers = np.asarray(ids)
-        if numbers.dtype.kind == "i" and numbers.ndim == 1:  # A pandas column may have missing values.
+        if numbers.dtype.kind == "i":  # A pandas column may have missing values.
             return Ids(numbers.astype(np.int64))
     listed = ids if isinstance(ids, list) else ids.tolist() if hasattr(ids, "tolist") else list(ids)
     try:
@@ -85,7 +86,8 @@ def new_ids(given: Any) -> Ids:
     "`as_ids`, for ids that must each name one sentence."
     if isinstance(given, set | frozenset):
         raise TypeError("ids must be in the order of their sentences, and a set has no order")
-    listed = (ids := as_ids(given)).tolist()
+    ids = as_ids(given)
+    listed = ids.tolist()
     if len(distinct := set(listed)) < len(listed):
         repeated, times = Counter(listed).most_common(1)[0]
         raise ValueError(f"the id {repeated!r} is given {times} times; each sentence needs its own")
@@ -94,43 +96,83 @@ def new_ids(given: Any) -> Ids:
     return ids
 
 
+def _whole_number(text: str) -> int:
+    "`int` alone would read 007 as 7, and so replace another sentence."
+    if not re.fullmatch("0|-?[1-9][0-9]*", text):
+        raise ValueError(f"this index's ids are whole numbers such as 7, and {text!r:.60} is not one")
+    return int(text)
+
+
 def ids_from_text(texts: Iterable[str], held: Iterable[Id]) -> list:
     "The ids that `texts` spell, for an index that has the ids `held`."
-    if not isinstance(next(iter(held), ""), int):
-        return list(texts)
-    spelt = list(texts)
-    for text in filterfalse(re.compile("0|-?[1-9][0-9]*").fullmatch, spelt):
-        raise ValueError(f"this index's ids are whole numbers, and {text!r:.60} is not one")
-    return list(map(int, spelt))
+    has_numbers = isinstance(next(iter(held), ""), int)
+    return list(map(_whole_number, texts) if has_numbers else texts)
 
-# %% ../../nbs/internals/sentence/ids.ipynb #951a80ae
-def _as_tokens(ids: Ids) -> tuple[np.ndarray, np.ndarray]:
-    "The padded bytes of `ids`, and where each starts and stops."
-    text = np.concatenate([ids.values.view(np.uint8), np.zeros(PADDING, np.uint8)])
-    edges = np.arange(0, 8 * ids.size + 1, 8) if ids.offsets is None else ids.offsets
-    spans = np.stack([edges[:-1], edges[1:] - (ids.offsets is not None)], axis=1)
-    return read_only(text, np.uint8, None), spans
+# %% ../../nbs/internals/sentence/ids.ipynb #bbdae3a9
+@subroutine
+def _mixed(key: np.uint64, odd: np.uint64) -> np.uint64:
+    key = (key ^ key >> uint64(32)) * odd
+    key = (key ^ key >> uint64(32)) * odd
+    return key ^ key >> uint64(32)
+
+
+@kernel
+def _hashes(text: np.ndarray, edges: np.ndarray, odd: np.ndarray) -> np.ndarray:
+    "Two hashes of each `text[edges[i]:edges[i + 1]]`, one for each `odd` multiplier."
+    hashes = np.empty((len(edges) - 1, 2), np.int64)
+    for i in range(len(hashes)):
+        start, stop = edges[i], edges[i + 1]
+        first = second = uint64(stop - start) * odd[0]
+        for at in range(start, stop, 8):
+            piece = load_eight(text, at) << uint64(64 - 8 * min(stop - at, 8))
+            first, second = _mixed(first ^ piece, odd[0]), _mixed(second ^ piece, odd[1])
+        hashes[i, 0], hashes[i, 1] = first, second
+    return hashes
+
+# %% ../../nbs/internals/sentence/ids.ipynb #4f211215
+_LOOK_AHEAD = 32
+_LOW_HALF = 0xFFFFFFFF
+_BATCH = 1 << 14  # Keeps the temporary arrays in the cache.
+
+
+@kernel
+def _probe(slots: np.ndarray, hashes: np.ndarray, first_row: int) -> np.ndarray:
+    "The row that each id has, or -1. Unless `first_row` is -1, the ids then get the rows from there on."
+    rows, mask = np.empty(len(hashes), np.int64), len(slots) - 1
+    for i in range(len(hashes)):
+        ahead = hashes[min(i + _LOOK_AHEAD, len(hashes) - 1), 0] & mask
+        prefetch(np.int64(slots.ctypes.data) + 16 * ahead, ahead, False)
+        key, check = hashes[i, 0], hashes[i, 1] & ~_LOW_HALF
+        slot = key & mask
+        while slots[slot, 1] != 0 and (slots[slot, 0] != key or slots[slot, 1] & ~_LOW_HALF != check):
+            slot = (slot + 1) & mask
+        rows[i] = (slots[slot, 1] & _LOW_HALF) - 1
+        if first_row >= 0:
+            slots[slot, 0], slots[slot, 1] = key, check | (first_row + i + 1)
+    return rows
 
 
 class IdRows:
-    "The last row that each id was given, among the first `size` rows of an index."
+    "The last row that each id was given, among the first `size` rows of an index. It has `room` for so many."
 
     def __init__(self, room: int) -> None:
-        self.size = 0
-        self._table = WordTable(2**31 - 1, sys.maxsize, room=max(room, 1))
-        self._rows = np.full(1, -1)  # The last stays -1, which is where an unknown id's -1 leads.
+        self.size, self.room = 0, 1 << (max(room, 1) - 1).bit_length()
+        self._slots = np.zeros((2 * self.room, 2), np.int64)
+        self._odd = np.array([secrets.randbits(64) | 1 for _ in range(2)], np.uint64)
 
     def extend(self, ids: Ids) -> None:
         "Give `ids` the next rows."
-        text, spans = _as_tokens(ids)
-        numbers = self._table.add(text, spans, token_keys(text, spans))
-        if self._table.size >= len(self._rows):
-            self._rows = np.append(self._rows, np.full(self._table.size, -1))
-        np.maximum.at(self._rows, numbers, np.arange(self.size, self.size + ids.size))
+        if self.size + ids.size > min(self.room, _LOW_HALF):
+            raise ValueError(f"there is no room for {self.size + ids.size:,} ids")
+        _probe(self._slots, self._hashes(ids), self.size)
         self.size += ids.size
 
     def find(self, ids: Ids) -> np.ndarray:
         "The row of each id, or -1."
-        step = 1 << 14  # Keeps the temporary arrays in the cache.
-        parts = (ids.part(start, start + step) for start in range(0, max(ids.size, 1), step))
-        return np.concatenate([self._rows.take(self._table.find(*_as_tokens(part))) for part in parts])
+        parts = (ids.part(start, start + _BATCH) for start in range(0, max(ids.size, 1), _BATCH))
+        return np.concatenate([_probe(self._slots, self._hashes(part), -1) for part in parts])
+
+    def _hashes(self, ids: Ids) -> np.ndarray:
+        text = np.concatenate([ids.values.view(np.uint8), np.zeros(PADDING, np.uint8)])
+        edges = np.arange(0, 8 * ids.size + 1, 8) if ids.offsets is None else ids.offsets
+        return _hashes(read_only(text, np.uint8, None), read_only(edges, np.int64, None), self._odd)

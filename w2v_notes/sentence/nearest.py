@@ -5,19 +5,15 @@
 # %% auto #0
 __all__ = ['nearest', 'close_pairs']
 
-# %% ../../nbs/internals/sentence/nearest.ipynb #91171366
-from itertools import combinations_with_replacement
-
-from ..base.jit import CACHE_LINE, prefetch
-from ..base.parallel import map_in_order
-
 # %% ../../nbs/internals/sentence/nearest.ipynb #0a9148b2
 from collections.abc import Iterator, Sequence
+from itertools import combinations_with_replacement
 
 import numpy as np
 
 from ..base.cosine import exact_dot
-from ..base.jit import kernel, read_only, subroutine
+from ..base.jit import CACHE_LINE, kernel, prefetch, read_only, subroutine
+from ..base.parallel import map_in_order
 
 # %% ../../nbs/internals/sentence/nearest.ipynb #9bf3d031
 @subroutine
@@ -39,9 +35,8 @@ def _replace_worst(scores: np.ndarray, ids: np.ndarray, score: float, row: int) 
 
 # %% ../../nbs/internals/sentence/nearest.ipynb #2fe08a3b
 _RUN = 128
-_Block = tuple[
-    np.ndarray, np.ndarray, int
-]  # Some rows, which of them may be hits, and the first one's number.
+# Some rows, which of them may be hits, and the first one's number.
+_Block = tuple[np.ndarray, np.ndarray, int]
 
 
 @subroutine
@@ -153,7 +148,8 @@ _PAIR_ROWS = 2048
 @kernel
 def _pairs(rough: np.ndarray, left: _Block, right: _Block, threshold: float) -> np.ndarray:
     "A line of (row, later row, cosine) for each pair that reaches `threshold`."
-    (rows, allowed, first), (others, others_allowed, others_first) = left, right
+    rows, allowed, first = left
+    others, others_allowed, others_first = right
     floor, found = np.float32(threshold - _rounding(rows)), []
     for i in range(len(rows)):
         if allowed[i] and _any_above(rough[i], floor):
@@ -161,8 +157,8 @@ def _pairs(rough: np.ndarray, left: _Block, right: _Block, threshold: float) -> 
                 if rough[i, j] > floor and others_allowed[j]:
                     score = exact_dot(rows[i], others[j])
                     if score >= threshold:
-                        found.append((float(first + i), float(others_first + j), min(score, 1.0)))
-    return np.array(found).reshape(-1, 3)
+                        found.extend([float(first + i), float(others_first + j), min(score, 1.0)])
+    return np.array(found).reshape(len(found) // 3, 3)
 
 
 def close_pairs(
@@ -170,10 +166,10 @@ def close_pairs(
 ) -> Iterator[tuple[int, int, float]]:
     "Each two `allowed` rows whose cosine reaches the positive `threshold`, and that cosine, best first."
     buffer, found = np.empty(_PAIR_ROWS**2, np.float32), [np.empty((0, 3))]
+    threshold = min(threshold, _ALMOST_ONE)
     for left, right in combinations_with_replacement(_blocks(matrices, allowed, _PAIR_ROWS), 2):
-        if len(
-            pairs := _pairs(_product(left[0], right[0], buffer), left, right, min(threshold, _ALMOST_ONE))
-        ):
+        pairs = _pairs(_product(left[0], right[0], buffer), left, right, threshold)
+        if len(pairs):
             found.append(pairs)
     first, second, scores = np.concatenate(found).T
     order = np.lexsort((second, first, -scores))

@@ -197,21 +197,15 @@ def sentences_of(given: Any, column: Any, encoding: str | None) -> Iterable:
 
 
 def sentences_and_ids(table: Any, column: Any, id_column: Any, encoding: str | None) -> tuple[Iterable, Any]:
-    "A table's sentences and ids. A pipe can be read only once, so files' ids fill a list as they go by."
+    "Two columns of a table. Files are read whole, so that a bad id is found before any encoding."
     if column is None:
         raise ValueError("id_column= is for a table, so it needs column=")
     corpus, id_column = Corpus.of(table, encoding=encoding, column=column), check_column(id_column)
     if not isinstance(corpus.source, tuple):
         return corpus.source, _frame_column(table, id_column)
-    ids: list[str] = []
-
-    def sentences() -> Iterator[Any]:
-        for part in corpus.files():
-            for sentence, name in read_with_ids(part.path, column, id_column, corpus.encoding):
-                ids.append(name)
-                yield sentence
-
-    return sentences(), ids
+    files = (read_with_ids(part.path, column, id_column, corpus.encoding) for part in corpus.files())
+    rows = list(chain.from_iterable(files))
+    return [sentence for sentence, _ in rows], [each for _, each in rows]
 
 # %% ../../nbs/internals/text/corpus.ipynb #aeadfdd0
 def _next_break(path: str, offset: int, reach: int) -> int:
