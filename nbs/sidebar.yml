@@ -25,6 +25,7 @@ website:
       - section: Manual
         contents:
           - manual/cli.ipynb
+          - manual/search.ipynb
           - manual/formats.ipynb
           - manual/gensim.ipynb
           - manual/korean.ipynb
@@ -124,7 +125,9 @@ website:
               - internals/sentence/pooling.ipynb
               - internals/sentence/fitting.ipynb
               - internals/sentence/fit.ipynb
+              - internals/sentence/ids.ipynb
               - internals/sentence/index.ipynb
+              - internals/sentence/nearest.ipynb
           - section: cli
             contents:
               - internals/cli/flags.ipynb
@@ -134,6 +137,7 @@ website:
               - internals/cli/training.ipynb
               - internals/cli/word_commands.ipynb
               - internals/cli/sentence_commands.ipynb
+              - internals/cli/index_commands.ipynb
               - internals/cli/scoring.ipynb
               - internals/cli/figures.ipynb
               - internals/cli/main.ipynb

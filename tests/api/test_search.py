@@ -159,6 +159,7 @@ def test_ids_may_come_in_any_container_and_span_segments(encoder, spell):
         ([1, 2], "ids are strings, not whole numbers"),
         ("ab", r"try \['ab'\]"),
         ({"a", "b"}, "no order"),
+        (pd.DataFrame({"a": [1, 2], "b": [3, 4]}), "one column of ids"),
         (None, "ids are strings"),
     ],
 )
@@ -167,6 +168,14 @@ def test_bad_ids_change_nothing(encoder, ids, problem):
     with pytest.raises((TypeError, ValueError), match=problem):
         index.add(["the", "of"], ids=ids)
     assert list(index) == ["a"] and index["a"] == "cat"
+
+
+@pytest.mark.parametrize("ids", [["a", "a\0b", "a longer one", " "], ["a", "가", "é"], [2**63 - 1, 0]])
+def test_an_array_of_ids_is_its_list(encoder, ids):
+    index = SentenceIndex(encoder).add(TEXT[: len(ids)], ids=np.array(ids))
+    assert list(index) == ids and [index[each] for each in ids] == TEXT[: len(ids)]
+    assert list(index.add(["cat"], ids=np.array(ids)[:1])) == [*ids[1:], ids[0]]
+    assert list(index.remove(np.array(ids)[::-1])) == []
 
 
 def test_unknown_ids(encoder):

@@ -34,10 +34,8 @@ def milliseconds(job):
 def measure_ids(index, repeats):
     """The half is drawn at random, and comes in random order, which is the slowest for the id table."""
     shuffled = rng.permutation(list(index))
-    half, removals = (
-        shuffled[::2].copy(),
-        iter(shuffled[1::2][: REMOVED * repeats].reshape(repeats, -1).tolist()),
-    )
+    half = shuffled[::2].copy()
+    removals = iter(shuffled[1::2][: REMOVED * repeats].reshape(repeats, -1).tolist())
     listed = half.tolist()
     index.search(QUERY, among=half)
     jobs = {

@@ -1,4 +1,4 @@
-"""`w2v-notes embed`, `index` and `search`."""
+"""`w2v-notes embed` and `index`, and a plain `search` of what they made."""
 
 import gzip
 import os

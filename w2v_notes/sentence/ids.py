@@ -17,7 +17,7 @@ import numpy as np
 from numba import uint64
 
 from ..base.jit import kernel, prefetch, read_only, subroutine
-from ..base.strings import LINE_MARK, from_utf8, join_strings, split_strings
+from ..base.strings import LINE_MARK, from_utf8, pack_strings, split_strings, to_utf8
 from ..text.characters import PADDING, load_eight
 
 # %% ../../nbs/internals/sentence/ids.ipynb #2cdd3bf1
@@ -54,11 +54,48 @@ class Ids(NamedTuple):
             return self.values.tolist()
         return split_strings(self.values.tobytes(), LINE_MARK)[:-1]
 
-# %% ../../nbs/internals/sentence/ids.ipynb #b1add113
-def _packed(ids: list) -> Ids:
+# %% ../../nbs/internals/sentence/ids.ipynb #a659ed33
+_MARK = LINE_MARK[0]
+
+
+@kernel
+def _narrowed(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    "Rows of ASCII code points, which NumPy pads with zeros, as the values and offsets of `Ids`."
+    values, offsets = np.empty(codes.size + len(codes), np.uint8), np.zeros(len(codes) + 1, np.int64)
+    for i in range(len(codes)):
+        start, length = offsets[i], codes.shape[1]
+        while length and codes[i, length - 1] == 0:
+            length -= 1
+        for j in range(length):
+            values[uint64(start + j)] = codes[i, j]
+        values[start + length], offsets[i + 1] = _MARK, start + length + 1
+    return values[: offsets[-1]], offsets
+
+
+def _from_array(ids: np.ndarray) -> Ids | None:
+    "None unless there is a quick way."
+    if ids.dtype.kind == "i":
+        return Ids(ids.astype(np.int64))
+    if ids.dtype.kind == "U" and ids.size:
+        codes = np.ascontiguousarray(ids).view(np.uint32).reshape(len(ids), -1)
+        if codes.max() < 128:
+            return Ids(*_narrowed(read_only(codes, np.uint32, None, None)))
+    return None
+
+# %% ../../nbs/internals/sentence/ids.ipynb #853339c5
+def _from_strings(ids: list[str]) -> Ids:
+    values = np.frombuffer(bytearray(to_utf8("\0".join(ids) + "\0")), np.uint8)
+    ends = np.flatnonzero(values == 0)
+    if len(ends) > len(ids):  # An id has a NUL of its own.
+        values = pack_strings(ids).copy()
+        ends = np.flatnonzero(values == _MARK)
+    values[ends] = _MARK
+    return Ids(values, np.append(0, ends + 1))
+
+
+def _from_list(ids: list) -> Ids:
     if ids and isinstance(ids[0], str):
-        values = np.frombuffer(join_strings(ids, LINE_MARK) + LINE_MARK, np.uint8)
-        return Ids(values, np.append(0, np.flatnonzero(values == LINE_MARK[0]) + 1))
+        return _from_strings(ids)
     if ids and isinstance(ids[0], bool):
         raise TypeError  # A mask would be read as the ids 0 and 1.
     return Ids(np.frombuffer(array("q", ids), np.int64))
@@ -70,13 +107,11 @@ def as_ids(ids: Any) -> Ids:
         raise TypeError(f"expected a list of ids, not {type(ids).__name__}: try [{ids!r:.60}]")
     if len(shape := getattr(ids, "shape", ())) > 1:  # A loop over a data frame gives its columns' names.
         raise TypeError(f"expected one column of ids, not a table of shape {shape}")
-    if getattr(getattr(ids, "dtype", None), "kind", None) == "i":
-        numbers = np.asarray(ids)
-        if numbers.dtype.kind == "i":  # A pandas column may have missing values.
-            return Ids(numbers.astype(np.int64))
+    if hasattr(ids, "dtype") and (quick := _from_array(np.asarray(ids))):
+        return quick
     listed = ids if isinstance(ids, list) else ids.tolist() if hasattr(ids, "tolist") else list(ids)
     try:
-        return _packed(listed)
+        return _from_list(listed)
     except (TypeError, OverflowError):
         examples = ", ".join(f"{each!r:.40}" for each in {type(each): each for each in listed}.values())
         raise TypeError(f"ids must be all strings or all 64-bit whole numbers; found {examples}") from None

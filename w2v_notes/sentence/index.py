@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from ..base.jit import kernel
 from ..base.strings import from_utf8, to_utf8
 from ..files.native import NativeFile
 from .ids import Id, IdRows, Ids, as_ids
@@ -153,10 +154,14 @@ class Contents:
                 numbered = False
         return Contents(reduce(appended, added, list(self.segments)), live, next_id, numbered)
 
-# %% ../../nbs/internals/sentence/index.ipynb #4e02adf2
+# %% ../../nbs/internals/sentence/index.ipynb #60abfd59
+@kernel
 def _live_rows(rows: np.ndarray, live: np.ndarray) -> np.ndarray:
     "`rows`, with -1 for each that is removed or out of range."
-    return np.where((rows >= 0) & (rows < len(live)) & live.take(rows, mode="clip"), rows, -1)
+    kept = np.empty_like(rows)
+    for i, row in enumerate(rows):
+        kept[i] = row if 0 <= row < len(live) and live[row] else -1
+    return kept
 
 
 class Store:
