@@ -29,7 +29,6 @@ from w2v_notes.sentence.index import (
     Contents,
     Segment,
     Store,
-    all_found,
     pack_contents,
     unpack_contents,
 )
@@ -161,10 +160,10 @@ class SentenceIndex:
         "A copy of the stored unit vectors: a float32 row for each of `ids`, by default for `list(index)`."
         if ids is None:
             contents = self._store.contents
-            return contents.vectors(np.flatnonzero(contents.live), self._vector_size)
-        asked = as_ids(ids)
-        contents, rows = self._store.find(asked)
-        return contents.vectors(all_found(asked, rows), self._vector_size)
+            rows = np.flatnonzero(contents.live)
+        else:
+            contents, rows = self._store.find_all(as_ids(ids))
+        return contents.vectors(rows, self._vector_size)
 
     def save(self, path: PathLike) -> None:
         "Write the sentences, their ids and vectors, and the encoder to one safetensors file."
@@ -197,11 +196,9 @@ class SentenceIndex:
 
     def __getitem__(self, id: int | str) -> str:
         try:
-            asked = as_ids([id])
-            contents, rows = self._store.find(asked)
+            return entries_of(self, [id])[0][1]
         except TypeError as error:
             raise KeyError(str(error)) from None
-        return contents.entry(all_found(asked, rows)[0])[1]
 
     def __contains__(self, id: Any) -> bool:
         try:
@@ -251,3 +248,9 @@ class SentenceIndex:
     def _unit_rows(self, sentences: list) -> np.ndarray:
         fit, workers = fit_of(self._encoder), worker_count(self._encoder.workers)
         return normalise(fit.pool_all(list(batches(sentences)), reading_threads(fit.token_rows, workers)))
+
+# %% ../nbs/api/search.ipynb #6bca3df1
+def entries_of(index: SentenceIndex, ids: Iterable[int | str]) -> list[tuple[int | str, str]]:
+    "Internal: each of `ids` with its text, much faster than asking for one at a time."
+    contents, rows = index._store.find_all(as_ids(ids))
+    return list(map(contents.entry, rows.tolist()))

@@ -42,7 +42,7 @@ def test_lookup():
 
 def test_a_known_id_is_replaced():
     rows = b'{"id": 7, "text": "a bank"}\n{"id": "E", "text": ["dog", "bank"]}\n'
-    assert "Added 1 lines and replaced 1;" in run(f"index index - -o index {COLUMNS}", rows).err
+    assert "Added 1 line and replaced 1;" in run(f"index index - -o index {COLUMNS}", rows).err
     assert held() == TEXTS | {"7": "a bank", "E": "dog bank"}
     assert b"wet" not in Path("index").read_bytes()
     ok("index lines - -o lines --column 1 --id-column 0", stdin=b"1\tbank\n9\tdog\n")
@@ -52,7 +52,7 @@ def test_a_known_id_is_replaced():
 def test_remove():
     before = SentenceIndex.load("index").vectors(["007", "D"])
     write_lines("gone.csv", ["why,id", "old,=가"], "utf-16")
-    assert "Removed 2 lines; index holds 2" in run("remove index 7 7 --ids-from gone.csv --id-column id").err
+    assert "Removed 2; index holds 2" in run("remove index 7 7 --ids-from gone.csv --id-column id").err
     assert list(held()) == ["007", "D"] and np.array_equal(SentenceIndex.load("index").vectors(), before)
     assert b"wet" not in Path("index").read_bytes()
     ok("remove index --ids-from -")

@@ -17,7 +17,7 @@ from ..files.columns import read_column
 from ..files.locks import locked
 from ..files.native import native_kind
 from ..files.open import display_name, errors_named, read_lines
-from ..search import SentenceIndex
+from ..search import SentenceIndex, entries_of
 from ..sentence.ids import Id, ids_from_text
 from ..sentence.index import text_of
 
@@ -98,8 +98,9 @@ def search(args: Namespace) -> None:
 # %% ../../nbs/internals/cli/index_commands.ipynb #01311875
 def lookup(args: Namespace) -> None:
     index, chosen = _open_index(args.index, args.mmap), _chosen_ids(args)
-    ids = index if chosen is None else ids_from_text(chosen, index)
-    _print_records(args, ("id", "text"), [(each, index[each]) for each in ids])
+    _print_records(
+        args, ("id", "text"), entries_of(index, index if chosen is None else ids_from_text(chosen, index))
+    )
 
 
 def remove(args: Namespace) -> None:
@@ -110,10 +111,12 @@ def remove(args: Namespace) -> None:
         index = _open_index(args.index)
         held = len(index)
         index.remove(ids_from_text(chosen, index)).save(args.index)
-    tell(args, f"Removed {held - len(index):,} lines; {args.index} holds {len(index):,}")
+    tell(args, f"Removed {held - len(index):,}; {args.index} holds {len(index):,}")
 
 
 def duplicates(args: Namespace) -> None:
     index = _open_index(args.index, args.mmap)
-    rows = [(*pair, index[pair.first_id], index[pair.second_id]) for pair in index.duplicates(args.threshold)]
+    pairs = index.duplicates(args.threshold)
+    texts = dict(entries_of(index, {each for pair in pairs for each in pair[:2]}))
+    rows = [(*pair, texts[pair.first_id], texts[pair.second_id]) for pair in pairs]
     _print_records(args, ("first_id", "second_id", "score", "first_text", "second_text"), rows)

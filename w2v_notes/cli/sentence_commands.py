@@ -158,7 +158,7 @@ def _add_lines(args: Namespace, target: SentenceIndex, lines: Iterable[str], ids
     tally.warn("no search will find them")
     added = len(target) - held
     replaced = f" and replaced {tally.lines - added:,}" * (added < tally.lines)
-    tell(args, f"Added {added:,} lines{replaced}; {args.output} holds {len(target):,}")
+    tell(args, f"Added {added:,} line{'s' * (added != 1)}{replaced}; {args.output} holds {len(target):,}")
 
 
 def index(args: Namespace) -> None:
