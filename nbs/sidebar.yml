@@ -22,6 +22,7 @@ website:
           - { href: 13_what_vectors_carry.ipynb, text: '13\. What vectors carry' }
           - { href: 14_subwords.ipynb, text: '14\. Subwords' }
           - { href: 15_phrases.ipynb, text: '15\. Phrases' }
+          - { href: 16_distillation.ipynb, text: '16\. Distilling a transformer' }
       - section: Manual
         contents:
           - manual/cli.ipynb
@@ -73,10 +74,12 @@ website:
               - internals/files/columns.ipynb
               - internals/files/counts.ipynb
               - internals/files/benchmarks.ipynb
+              - internals/files/hub.ipynb
           - section: text
             contents:
               - internals/text/tokenizers.ipynb
               - internals/text/kiwi.ipynb
+              - internals/text/pieces.ipynb
               - internals/text/characters.ipynb
               - internals/text/scanning.ipynb
               - internals/text/word_table.ipynb
@@ -125,6 +128,11 @@ website:
               - internals/sentence/pooling.ipynb
               - internals/sentence/fitting.ipynb
               - internals/sentence/fit.ipynb
+              - internals/sentence/scikit.ipynb
+              - internals/sentence/static_models.ipynb
+              - internals/sentence/teachers.ipynb
+              - internals/sentence/spans.ipynb
+              - internals/sentence/distilling.ipynb
               - internals/sentence/ids.ipynb
               - internals/sentence/index.ipynb
               - internals/sentence/nearest.ipynb

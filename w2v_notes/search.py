@@ -16,13 +16,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from .base.checks import PathLike, flag, integer, number, positive, warn, worker_count
+from .base.checks import PathLike, flag, integer, number, positive, warn
 from .base.cosine import normalise, unit
 from .files.locks import FileStamp, save_unless_changed
 from .files.native import load_native, save_native
 from .files.vector_table import oldest_version
 from .results.rows import Duplicate, Hit, ResultRows
-from .sentence.batches import batches, checked_sentences, reading_threads
+from .sentence.batches import checked_sentences
 from .sentence.ids import as_ids, ids_from_text, new_ids
 from w2v_notes.sentence.index import (
     SEGMENT_ROWS,
@@ -33,7 +33,7 @@ from w2v_notes.sentence.index import (
     unpack_contents,
 )
 from .sentence.nearest import close_pairs, nearest
-from .sentences import SentenceEncoder, fit_of, pack_encoder, unpack_encoder
+from .sentences import SentenceEncoder, encoded, fit_of, pack_encoder, unpack_encoder
 from .text.corpus import check_sentences, sentences_and_ids, sentences_of
 from .text.tokenizers import TokenizerChoice, token_list
 
@@ -246,8 +246,7 @@ class SentenceIndex:
         return rows
 
     def _unit_rows(self, sentences: list) -> np.ndarray:
-        fit, workers = fit_of(self._encoder), worker_count(self._encoder.workers)
-        return normalise(fit.pool_all(list(batches(sentences)), reading_threads(fit.token_rows, workers)))
+        return normalise(encoded(self._encoder, sentences))
 
 # %% ../nbs/api/search.ipynb #6bca3df1
 def entries_of(index: SentenceIndex, ids: Iterable[int | str]) -> list[tuple[int | str, str]]:

@@ -20,7 +20,7 @@ from ..base.checks import choice, flag, number, positive
 from ..base.gensim_names import advice
 from .flags import InputPath, OutputPath, flag_for, with_flags
 from ..files.formats import FORMATS
-from ..sentence.weightings import EncoderOptions
+from ..sentence.weightings import DistillingOptions, EncoderOptions
 from ..text.tokenizers import TOKENIZERS, check_tokenizer
 from ..train.losses import KINDS
 from ..train.options import TrainingOptions, lengths
@@ -43,7 +43,10 @@ class Parser(ArgumentParser):
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         if self.commands:
             return super().parse_known_args(args, namespace)
-        self._refuse_unknown_flags(args[: args.index("--")] if "--" in args else args)
+        self._refuse_unknown_flags(flags := args[: args.index("--")] if "--" in args else args)
+        if any(text.partition("=")[0] == "--model" for text in flags):
+            self._actions = [action for action in self._actions if action.dest != "vectors"]
+            self.set_defaults(vectors=None)
         parsed, rest = super().parse_known_args(args, namespace)
         for action in self._get_positional_actions():
             if action.nargs in ("*", "+"):
@@ -127,12 +130,14 @@ _MODEL = _group(
     *map(_option_flag, fields(TrainingOptions)),
     _switch("--whole-line", help="use the whole line as every word's window, as for baskets"),
 )
+_WORKERS = _count("--workers", help="threads; by default, one for each core")
 _ENCODER = _group(
     methodcaller("add_argument_group", "sentence encoder"),
+    _argument("--model", metavar="NAME", help="a static model's hub name or folder, in place of VECTORS"),
     *map(_option_flag, fields(EncoderOptions)),
     _read("--counts", help="'word count' lines, for vectors that have no counts"),
     _tokenizer(help="how a line is split; by default, as the vectors' corpus was"),
-    _count("--workers", help="threads; by default, one for each core"),
+    _WORKERS,
     _read("--fit-on", help="fit on these lines, and not on the sentences being encoded"),
 )
 
@@ -178,6 +183,15 @@ _EMBED = [
     *(_ANY_SAVED, _text("text", metavar="TEXT"), _output(help="the .npy file")),
     _write("--save-encoder", help="also save the fitted encoder"),
     *(_LIMIT, _COLUMN, _ENCODING, _ENCODER),
+]
+_DISTILL = [
+    _argument("teacher", metavar="TEACHER", help="an ONNX sentence model's hub name or folder"),
+    _text("text", metavar="TEXT"),
+    _output(
+        metavar="OUT", help="an encoder's file, if it ends in .safetensors, or else a static model's folder"
+    ),
+    *map(_option_flag, fields(DistillingOptions)),
+    *(_WORKERS, _COLUMN, _ENCODING),
 ]
 _INDEX = [
     _vectors(help="word vectors, a saved model or encoder, or an index to add to"),
@@ -241,6 +255,7 @@ _COMMANDS = [
         "list the phrases that training learnt, with their scores",
     ),
     ("convert", "word_commands.convert", _CONVERT, "write word vectors in another format"),
+    ("distill", "sentence_commands.distill", _DISTILL, "fit a fast sentence encoder to a transformer"),
     ("embed", "sentence_commands.embed", _EMBED, "turn each line of text into a row of a .npy file"),
     ("index", "sentence_commands.index", _INDEX, "make lines of text searchable, or add to an index"),
     ("search", "index_commands.search", _SEARCH, "list the nearest lines in an index"),

@@ -14,11 +14,10 @@ from typing import Any
 from ..base.checks import integer
 from .console import print_json, print_line, printable
 from .flags import ENCODER_FLAGS, flag_for, given
-from .paths import open_vectors_beside_text
+from .paths import open_vectors_beside_text, saved_kind
 from .sentence_commands import open_encoder
 from ..evaluation import analogies, sts, word_similarity
 from ..files.benchmarks import read_analogies, read_sentence_pairs, read_word_pairs
-from ..files.native import native_kind
 from ..results.scores import Accuracy, Correlation
 from ..vectors import WordVectors
 
@@ -40,7 +39,7 @@ def _check_flags(args: Namespace) -> None:
 
 
 def _word_vectors(args: Namespace) -> WordVectors:
-    if native_kind(args.vectors) in ("encoder", "index"):
+    if args.model is not None or saved_kind(args) in ("encoder", "index"):
         return open_encoder(args)[0].vectors
     return open_vectors_beside_text(args.vectors, args.limit)
 
