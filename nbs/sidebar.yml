@@ -118,6 +118,9 @@ website:
               - internals/train/guards.ipynb
               - internals/train/checkpoint.ipynb
               - internals/train/run.ipynb
+              - internals/train/moves.ipynb
+              - internals/train/exchange.ipynb
+              - internals/train/rounds.ipynb
               - internals/train/dask_worker.ipynb
               - internals/train/dask.ipynb
           - section: sentence

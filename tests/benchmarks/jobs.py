@@ -1,6 +1,6 @@
 """Whole training jobs, from a text file to saved vectors, each in a process of its own.
 
-Run as a script this is one job: python jobs.py {ours,gensim} CORPUS OUTPUT OPTIONS_AS_JSON
+Run as a script this is one job: python jobs.py {ours,cluster,gensim} CORPUS OUTPUT OPTIONS_AS_JSON
 """
 
 import json
@@ -33,13 +33,25 @@ VARIANTS = {
 }
 
 
-def train_ours(corpus, output, options):
+def train_ours(corpus, output, options, client=None):
     from w2v_notes import Word2Vec
 
-    model = Word2Vec(**options, **SAME_TOKENS).fit(corpus, progress=False)
+    model = Word2Vec(**options, **SAME_TOKENS).fit(corpus, client=client, progress=False)
     model.vectors("input").save(output)
     print("saved", flush=True)
     model.vectors().save(f"{output}.default")
+
+
+def local_cluster(workers):
+    """A client of new one-thread workers on this machine, with Dask's default settings."""
+    from distributed import Client
+
+    return Client(n_workers=workers, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+
+
+def train_on_cluster(corpus, output, options):
+    with local_cluster(options["workers"]) as client:
+        train_ours(corpus, output, options, client)
 
 
 def gensim_model(corpus, options):
@@ -112,4 +124,5 @@ def write_head(corpus, path, size):
 
 
 if __name__ == "__main__":
-    {"ours": train_ours, "gensim": train_gensim}[sys.argv[1]](*sys.argv[2:4], json.loads(sys.argv[4]))
+    sides = {"ours": train_ours, "cluster": train_on_cluster, "gensim": train_gensim}
+    sides[sys.argv[1]](*sys.argv[2:4], json.loads(sys.argv[4]))

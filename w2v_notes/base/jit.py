@@ -26,6 +26,8 @@ from numba import types
 from numba.core import cgutils, event
 from tqdm import tqdm
 
+from .host import LANES
+
 # %% ../../nbs/internals/base/jit.ipynb #04297450
 _PACKAGE = Path(str(files("w2v_notes")))
 _IMPORT = re.compile(r"^from (\.[\w.]*|w2v_notes[\w.]*) import", re.MULTILINE)
@@ -61,7 +63,7 @@ class _Locator:
         return source_digest(self._module)
 
     def get_disambiguator(self) -> str:
-        return f"{self.get_source_stamp()}.numba{numba.__version__}"
+        return f"{self.get_source_stamp()}.numba{numba.__version__}.lanes{LANES}"
 
     def get_cache_path(self) -> str:
         chosen = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME")

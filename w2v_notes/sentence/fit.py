@@ -101,8 +101,8 @@ def _with_components(fit: EncoderFit, parts: Iterable[SentenceRows], workers: in
     if not fit.options.components:
         return fit
     unscaled = replace(fit, options=replace(fit.options, normalize=False))
-    pooled = map_in_order(unscaled.pool, parts, workers)
-    return replace(fit, components=common_components(pooled, fit.options.components, fit.matrix.shape[1]))
+    found = common_components(parts, fit.options.components, fit.matrix.shape[1], unscaled.pool, workers)
+    return replace(fit, components=found)
 
 
 def fit_on_sentences(fit: EncoderFit, parts: Iterable[SentenceRows], workers: int) -> EncoderFit:

@@ -7,39 +7,57 @@ __all__ = ['common_components', 'inverse_document_frequencies', 'spool', 'replay
 
 # %% ../../nbs/internals/sentence/fitting.ipynb #b5c3d395
 from collections.abc import Callable, Iterable, Iterator
-from typing import IO
+from contextlib import suppress
+from typing import IO, Any
 
 import numpy as np
 
 from ..base.checks import warn
 from ..base.cosine import unit
 from ..base.jit import jit
-from ..base.parallel import one_blas_thread
+from ..base.parallel import map_in_order, one_blas_thread
 from ..files.vector_table import row_slices
 from ..text.lookup import SentenceRows
 
 # %% ../../nbs/internals/sentence/fitting.ipynb #46f78d8f
+_CLEAR_ENERGY = 1e-6  # As a share of the total.
+
+
+def _batch_gram(rows: np.ndarray) -> np.ndarray:
+    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+        gram = (rows.T @ rows).astype(np.float64)
+        if np.isfinite(np.linalg.cholesky(gram - _CLEAR_ENERGY * gram.trace() * np.eye(len(gram)))).all():
+            return gram
+    wide = rows.astype(np.float64)
+    return wide.T @ wide
+
+# %% ../../nbs/internals/sentence/fitting.ipynb #3781a82c
 _SPARE_SENTENCES = 9  # One component needs ten sentences.
 _NO_ENERGY = 1e-11  # As a share of the largest eigenvalue: anything less is float32 rounding.
 
 
-def _gram(pooled: Iterable[np.ndarray], size: int, enough: int) -> tuple[np.ndarray, int]:
+@one_blas_thread()
+def _gram(pool: Callable, batches: Iterable, size: int, enough: int, workers: int) -> tuple[np.ndarray, int]:
     "XᵀX, and the number of different non-zero rows in X, counted as far as `enough`."
+
+    def with_gram(batch: Any) -> tuple[np.ndarray, np.ndarray]:
+        return (rows := pool(batch)), _batch_gram(rows)
+
     gram = np.zeros((size, size))
     different: set[bytes] = set()
-    for rows in pooled:
-        wide = rows.astype(np.float64)
-        with one_blas_thread():
-            gram += wide.T @ wide
+    for rows, more in map_in_order(with_gram, batches, workers):
+        gram += more
         if len(different) < enough:
             different.update(row.tobytes() for row in rows[rows.any(axis=1)])
     return gram, min(len(different), enough)
 
-# %% ../../nbs/internals/sentence/fitting.ipynb #25b0454a
-def common_components(pooled: Iterable[np.ndarray], count: int, size: int) -> np.ndarray:
-    "The top `count` right singular vectors of the batches of rows; none, with a warning, from too few rows."
+# %% ../../nbs/internals/sentence/fitting.ipynb #80f1db67
+def common_components(
+    batches: Iterable, count: int, size: int, pool: Callable = np.asarray, workers: int = 1
+) -> np.ndarray:
+    "The top `count` right singular vectors of the rows `pool(batch)`; none, with a warning, from too few."
     enough = count + _SPARE_SENTENCES
-    gram, different = _gram(pooled, size, enough)
+    gram, different = _gram(pool, batches, size, enough, workers)
     if not np.isfinite(gram).all():
         raise ValueError("the word vectors hold NaN or infinity")
     with one_blas_thread():

@@ -130,14 +130,14 @@ def copy_vectors_in(model: Model, vectors: VectorTable) -> None:
 def grown_model(old: Model, token_rows: TokenRows, counts: np.ndarray, options: TrainingOptions) -> Model:
     "A model whose `token_rows` include `old`'s, that carries on from `old` and leaves it untouched."
     model = new_model(token_rows, counts, options, old.run + 1)
-    model.losses = list(old.losses)
+    model.losses, size = list(old.losses), options.vector_size  # A pickle may have other padding.
     sources = token_rows.sources_in(old.token_rows)
     for rows in np.array_split(np.flatnonzero(sources >= 0), 8):
-        model.inputs[rows] = old.inputs[sources[rows]]
+        model.inputs[rows, :size] = old.inputs[sources[rows], :size]
     old_rows = np.array([token_rows.keys.index[word] for word in old.words])
     if old.paths is None:
-        model.outputs[old_rows] = old.outputs
+        model.outputs[old_rows, :size] = old.outputs[:, :size]
     else:
         model.paths, node_rows = grown_tree(old.paths, old_rows, counts)
-        model.outputs[node_rows] = old.outputs
+        model.outputs[node_rows, :size] = old.outputs[:, :size]
     return model

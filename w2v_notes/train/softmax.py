@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from ..base.host import LANES
 from ..base.jit import kernel, subroutine
 from .sampling import Samples
 from w2v_notes.train.simd import (
-    LANES,
     aligned_zeros,
     first_lane,
     load,

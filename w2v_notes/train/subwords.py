@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..base.host import LANES
 from ..base.jit import kernel, subroutine
 from ..text.subwords import WordParts
 from .sampling import SLACK, Samples
-from .simd import LANES, aligned_zeros, keep_rolled, load, pointer, store
+from .simd import aligned_zeros, keep_rolled, load, pointer, store
 from .tiles import add_to_rows, sum_rows
 from .trainer import ThreadView, Trainer, TrainingThread
 from .window import GROUP, Scratch, locate_rows, train_positions
@@ -81,7 +82,7 @@ def _scatter(slot: int, parts: WordParts, inputs: ThreadView, means: Means) -> N
         means.weights[i] = np.float32(MOST_STEPS) / np.float32(
             max(pointer(means.users, rows[i])[0], MOST_STEPS)
         )
-    add_to_rows(step, pointer(means.addresses, 0), count, width, pointer(means.weights, 0), None)
+    add_to_rows(step, np.float32(1), pointer(means.addresses, 0), count, width, pointer(means.weights, 0))
 
 
 @subroutine

@@ -110,18 +110,14 @@ class _FreeEpoch(_RunningEpoch):
     def __init__(self, place: Threads, trainer: Trainer, matrices: list[np.ndarray], epoch: Epoch) -> None:
         super().__init__(place, trainer, matrices, epoch)
         self._bases = [[aligned_copy(matrix[: self.own]) for matrix in matrices] for _ in self.threads]
-        self._queue, self._lock = list(reversed(self.plan)), threading.Lock()
+        self._queue = iter(self.plan)  # A list's iterator gives each item to one thread.
 
     def work(self, number: int) -> None:
         thread = self.threads[number]
-        while not self.barrier.broken:
-            with self._lock:
-                for base, view in zip(self._bases[number], (thread.inputs, thread.outputs), strict=True):
-                    merge_pair(base, view.own, view.shared)
-                if not self._queue:
-                    return
-                chunk = self._queue.pop()
+        for chunk in takewhile(lambda _: not self.barrier.broken, self._queue):
             thread.train(chunk)
+            for base, view in zip(self._bases[number], (thread.inputs, thread.outputs), strict=True):
+                merge_pair(base, view.own, view.shared)
 
 # %% ../../nbs/internals/train/threads.ipynb #33a14047
 _ROUND_TOKENS = 65_536

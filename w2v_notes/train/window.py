@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..base.host import LANES
 from ..base.jit import kernel, subroutine
 from ..negative_sampling import noise_distribution
 from .options import TrainingOptions
 from .sampling import SLACK, Samples, draw_negatives, list_paths, noise_table
-from .simd import LANES, aligned_zeros, keep_rolled, padded, pointer
+from .simd import aligned_zeros, keep_rolled, padded, pointer, store, take, zeros
 from w2v_notes.train.tiles import (
-    ROWS_AHEAD,
+    LARGEST_TILE,
     add_to_rows,
     logistic_steps,
     prefetch_row,
@@ -38,8 +39,10 @@ class Scratch(NamedTuple):
     "One thread's working memory. The integer arrays hold addresses of rows."
 
     window: int
+    width: int  # The floats of a row that are in use, in whole vectors.
     hidden: np.ndarray  # CBOW's mean, and its step.
     ones: np.ndarray
+    signs: np.ndarray
     steps: np.ndarray
     hidden_rows: np.ndarray
     input_rows: np.ndarray
@@ -57,14 +60,33 @@ def locate_rows(matrix: ThreadView, ids: Any, count: int, addresses: Any) -> Non
 
 # %% ../../nbs/internals/train/window.ipynb #07844422
 @subroutine
-def _find_steps(scratch: Scratch, rows: Any, n_rows: int, decisions: Any, rate: float) -> float:
-    "Fill `scratch.steps` with `rate` times the descent directions of the scores of `rows`. Returns the loss."
+def _score_few(hidden: Any, first: int, decisions: Any, scratch: Scratch) -> None:
+    "Fill in the scores and signs of a tuple of hidden rows, after those of the `first` before them."
     outputs, signs, n_outputs = decisions
-    steps, stride = pointer(scratch.steps, 0), scratch.steps.shape[1]
-    score_rows(rows, n_rows, outputs, n_outputs, scratch.hidden.shape[1], steps, stride)
-    return logistic_steps(steps, n_rows, signs, n_outputs, stride, rate)
+    score_rows(hidden, outputs, n_outputs, scratch.width, pointer(scratch.steps, first * n_outputs))
+    repeated = pointer(scratch.signs, first * n_outputs)
+    for j in range(n_outputs):
+        keep_rolled()
+        store(repeated, j * len(hidden), zeros(1) + signs[j])
 
 
+@subroutine
+def _update_few(hidden: Any, first: int, decisions: Any, scratch: Scratch) -> None:
+    outputs, _, n_outputs = decisions
+    update_both(hidden, hidden, outputs, n_outputs, scratch.width, pointer(scratch.steps, first * n_outputs))
+
+
+@subroutine
+def _by_fours(work: Any, rows: Any, count: int, decisions: Any, scratch: Scratch) -> None:
+    "Call `work` on `count` rows in tuples of four, and then on any two or one that are left."
+    for first in range(0, count - 3, 4):
+        work(take(rows, first, 4), first, decisions, scratch)
+    if count & 2:
+        work(take(rows, count & ~3, 2), count & ~3, decisions, scratch)
+    if count & 1:
+        work(take(rows, count - 1, 1), count - 1, decisions, scratch)
+
+# %% ../../nbs/internals/train/window.ipynb #a0a5a242
 @subroutine
 def _group_size(centre: int, context: Any, n_context: int, most: int) -> int:
     repeats = 0
@@ -78,32 +100,32 @@ def _group_size(centre: int, context: Any, n_context: int, most: int) -> int:
 def _skipgram_step(
     scratch: Scratch, context: Any, n_context: int, most: int, decisions: Any, rate: float
 ) -> float:
-    outputs, _, n_outputs = decisions
-    width, steps, stride = scratch.hidden.shape[1], pointer(scratch.steps, 0), scratch.steps.shape[1]
     loss, first = 0.0, 0
     while first < n_context:
         group, size = pointer(context, first), min(most, n_context - first)
-        loss += _find_steps(scratch, group, size, decisions, rate)
-        update_both(group, size, outputs, n_outputs, width, steps, stride)
+        _by_fours(_score_few, group, size, decisions, scratch)
+        loss += logistic_steps(
+            pointer(scratch.steps, 0), pointer(scratch.signs, 0), size * decisions[2], rate
+        )
+        _by_fours(_update_few, group, size, decisions, scratch)
         first += size
     return loss
 
 
 @subroutine
 def _cbow_step(scratch: Scratch, context: Any, n_context: int, decisions: Any, rate: float) -> float:
-    outputs, _, n_outputs = decisions
-    width, steps = scratch.hidden.shape[1], pointer(scratch.steps, 0)
-    hidden, ones = pointer(scratch.hidden_rows, 0), pointer(scratch.ones, 0)
-    mean, step = hidden[0], hidden[1]
+    (outputs, _, n_outputs), width = decisions, scratch.width
+    steps, ones = pointer(scratch.steps, 0), pointer(scratch.ones, 0)
+    mean, step = take(pointer(scratch.hidden_rows, 0), 0, 2)
     share = np.float32(1 / n_context)  # Each word's weight in the mean, and so its part of the step.
     sum_rows(mean, share, context, n_context, width, ones)
-    loss = _find_steps(scratch, hidden, np.int64(1), decisions, rate)  # A plain 1 would compile anew.
-    sum_rows(step, share, outputs, n_outputs, width, steps)
-    add_to_rows(mean, outputs, n_outputs, width, steps, pointer(outputs, ROWS_AHEAD))
-    add_to_rows(step, context, n_context, width, ones, None)
+    _score_few((mean,), np.int64(0), decisions, scratch)  # A plain 0 would compile anew.
+    loss = logistic_steps(steps, pointer(scratch.signs, 0), n_outputs, rate)
+    update_both((mean,), (step,), outputs, n_outputs, width, steps)
+    add_to_rows(step, share, context, n_context, width, ones)
     return loss
 
-# %% ../../nbs/internals/train/window.ipynb #a0a5a242
+# %% ../../nbs/internals/train/window.ipynb #37299807
 @subroutine
 def train_positions(
     samples: Samples, first: int, last: int, scratch: Scratch, cbow: bool, group: int, rate: float
@@ -112,7 +134,7 @@ def train_positions(
     input_rows, output_rows = pointer(scratch.input_rows, 0), pointer(scratch.output_rows, 0)
     loss, predictions = 0.0, 0
     for i in range(first, last):
-        prefetch_row(input_rows[i + scratch.window + 2], scratch.hidden.shape[1])
+        prefetch_row(input_rows[i + scratch.window + 2], scratch.width)
         start, n_context = samples.starts[i], samples.stops[i] - samples.starts[i] - 1
         if n_context < 1:
             continue
@@ -155,10 +177,11 @@ class DecisionTrainer(Trainer):
 
     def working_memory(self, samples: Samples) -> Scratch:
         size, window = self.options.vector_size, self.options.reach
-        hidden, steps = aligned_zeros(2, size), aligned_zeros(GROUP + 1, padded(self.most_decisions) + LANES)
+        hidden, ones = aligned_zeros(2, size), np.ones(2 * window, np.float32)
+        signs, steps = aligned_zeros(2, GROUP * (self.most_decisions + LARGEST_TILE) + LANES)
         hidden_rows = hidden.ctypes.data + hidden.strides[0] * np.arange(2, dtype=np.int64)
         addresses = (np.zeros(len(ids), np.int64) for ids in (samples.tokens, samples.rows))
-        return Scratch(window, hidden, np.ones(2 * window, np.float32), steps, hidden_rows, *addresses)
+        return Scratch(window, padded(size, LANES), hidden, ones, signs, steps, hidden_rows, *addresses)
 
     def descend(self, thread: TrainingThread, first: int, last: int, rate: float) -> tuple[float, int]:
         views = thread.inputs, thread.outputs
@@ -172,9 +195,10 @@ class NoiseTrainer(DecisionTrainer):
         super().__init__(options, counts, paths)
         self.noise = noise_table(noise_distribution(counts, options.ns_exponent))
         self.most_decisions = 1 + options.negative
+        self.apart = 2 * options.reach + 32  # Past a shared word's window, but not out of the cache.
 
     def list_decisions(self, samples: Samples, first: int, last: int, key: int) -> None:
-        draw_negatives(samples, first, last, self.noise, self.options.negative, key)
+        draw_negatives(samples, first, last, self.noise, self.options.negative, self.apart, key)
 
 
 class TreeTrainer(DecisionTrainer):
