@@ -47,6 +47,7 @@ website:
           - internals/index.ipynb
           - section: base
             contents:
+              - internals/base/host.ipynb
               - internals/base/jit.ipynb
               - internals/base/checks.ipynb
               - internals/base/arrays.ipynb

@@ -163,7 +163,8 @@ class SentenceEncoder:
         self, sentences: Any, *, column: str | int | None = None, encoding: str | None = None
     ) -> np.ndarray:
         "A float32 row for each sentence. A sentence with no known word gets zeros."
-        return self._as_output(encoded(self, sentences_of(sentences, column, encoding)), sentences)
+        checked = checked_sentences(self._ready().token_rows, sentences_of(sentences, column, encoding))
+        return self._as_output(encoded(self, checked), sentences)
 
     def fit_transform(
         self, sentences: Any, y: Any = None, *, column: str | int | None = None, encoding: str | None = None
@@ -309,7 +310,7 @@ def fit_of(encoder: SentenceEncoder) -> EncoderFit:
 def encoded(encoder: SentenceEncoder, sentences: Iterable) -> np.ndarray:
     "Internal: the vectors of `sentences` as an array, whatever `set_output` has asked for."
     fit = encoder._ready()
-    parts = list(batches(checked_sentences(fit.token_rows, sentences)))
+    parts = list(batches(sentences))
     return fit.pool_all(parts, reading_threads(fit.token_rows, worker_count(encoder.workers)))
 
 

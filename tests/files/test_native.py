@@ -121,7 +121,7 @@ GOOD = {"words": pack_strings("ab"), "matrix": np.eye(2, dtype=np.float32)}
 @pytest.mark.parametrize(
     ("kind", "version", "held", "metadata", "message"),
     [
-        ("vectors", 3, GOOD, {}, "version 3.*upgrade"),
+        ("vectors", 99, GOOD, {}, "version 99.*upgrade"),
         ("encoder", 1, GOOD, {}, "SentenceEncoder.load"),
         ("vectors", 1, GOOD, {"tokenizer": "mecab"}, "unknown tokenizer"),
         ("vectors", 1, {"words": GOOD["words"]}, {}, "no array 'matrix'"),

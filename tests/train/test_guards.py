@@ -71,7 +71,7 @@ def test_a_few_hundred_sentences_point_to_a_better_way(addresses, options):
 
 
 def test_a_model_that_leaves_no_room_for_its_vectors_is_refused_at_once(monkeypatch):
-    one_matrix = 96 * 24 * 4
+    one_matrix = 96 * 32 * 4
     monkeypatch.setattr(guards, "memory_limit", lambda: 2.5 * one_matrix)
     with pytest.raises(ValueError, match="GB of memory"):
         small_model().fit(topic_lines(500), callback=pytest.fail, progress=False)

@@ -10,10 +10,10 @@ from w2v_notes.train.simd import aligned_copy
 @pytest.mark.parametrize("copies", [2, 3, 12])
 def test_merge_is_the_scaled_sum(copies):
     random = np.random.default_rng(copies)
-    start, alike = random.normal(size=(40, 24)), np.tile([0, 3], 20)[:, None]
-    moves = (random.normal(size=(copies, 40, 24)) + alike) * np.geomspace(0.001, 1, 40)[:, None]
+    start, alike = random.normal(size=(40, 32)), np.tile([0, 3], 20)[:, None]
+    moves = (random.normal(size=(copies, 40, 32)) + alike) * np.geomspace(0.001, 1, 40)[:, None]
     total, squares = moves.sum(axis=0), (moves**2).sum(axis=(0, 2))
-    overshoot, saturation = copies**0.5 * squares / (total**2).sum(axis=1), 0.6 * 0.05 * 24 / squares
+    overshoot, saturation = copies**0.5 * squares / (total**2).sum(axis=1), 0.6 * 0.05 * 32 / squares
     scale = np.minimum(1, np.minimum(overshoot, np.maximum(saturation, 1 / copies)))
     base, trained = aligned_copy(start), [aligned_copy(start + move) for move in moves]
     merge_round(base, trained, 2, 40, 0.05)

@@ -8,7 +8,14 @@ from hypothesis import strategies as st
 from w2v_notes.negative_sampling import noise_distribution
 from w2v_notes.text.counting import LINE_END
 from w2v_notes.train.options import TrainingOptions
-from w2v_notes.train.sampling import Epoch, draw_negatives, draw_windows, empty_samples, noise_table
+from w2v_notes.train.sampling import (
+    NOISE_USES,
+    Epoch,
+    draw_negatives,
+    draw_windows,
+    empty_samples,
+    noise_table,
+)
 from w2v_notes.train.window import NoiseTrainer
 from w2v_notes.vocabulary import keep_probability
 
@@ -20,7 +27,7 @@ def drawn(corpus, start=0, stop=None, **options):
     trainer = NoiseTrainer(TrainingOptions(**options), COUNTS, None)
     samples = empty_samples(stop - start, trainer.options.window, trainer.most_decisions)
     first, last = draw_windows(corpus, start, stop, trainer.keep, (1, trainer.options.window), 11, samples)
-    draw_negatives(samples, first, last, trainer.noise, trainer.options.negative, 12)
+    draw_negatives(samples, first, last, trainer.noise, trainer.options.negative, trainer.apart, 12)
     return samples, first, last
 
 
@@ -57,11 +64,21 @@ def test_negatives_follow_the_noise_distribution_less_the_target(exponent):
     np.testing.assert_allclose(np.bincount(rows[signs < 0]) / (5 * len(corpus)), expected, atol=0.005)
 
 
+@pytest.mark.parametrize("negative", [1, 3, 5, 12])
+def test_a_draw_is_reused_only_by_positions_that_lie_apart(negative):
+    samples = empty_samples(300, window=1, most_decisions=1 + negative)
+    draw_negatives(samples, 0, 300, noise_table(np.full(10**7, 1e-7)), negative, 42, 12)
+    noise = samples.rows[: samples.offsets[300]].reshape(300, -1)[:, 1:]
+    uses = [np.nonzero(noise == word)[0] for word in np.unique(noise)]
+    assert max(map(len, uses)) == min(negative, NOISE_USES)
+    assert all((np.diff(positions) == 42).all() for positions in uses)
+
+
 @pytest.mark.parametrize("counts", [[90, 20, 20, 20, 7, 5, 5, 5, 5, 5], [3, 3, 3], [1, 8, 8, 1, 1, 8]])
 def test_words_with_equal_counts_share_their_draws_evenly(counts):
     expected = noise_distribution(np.array(counts), 0.75)
     samples = empty_samples(1, window=1, most_decisions=200_001)  # One position, whose word is 0.
-    draw_negatives(samples, 0, 1, noise_table(expected), 200_000, 12)
+    draw_negatives(samples, 0, 1, noise_table(expected), 200_000, 42, 12)
     shares = np.bincount(samples.rows[1 : samples.offsets[1]]) / 200_000
     np.testing.assert_allclose(shares[1:], expected[1:], atol=0.003)
 

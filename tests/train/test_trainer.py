@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from topic_corpus import VARIANTS
 
+from w2v_notes.base.host import LANES, WIDTHS
 from w2v_notes.hierarchical_softmax import hierarchical_loss, huffman_paths
 from w2v_notes.negative_sampling import negative_sampling_loss
 from w2v_notes.softmax import softmax_loss
@@ -111,8 +112,13 @@ def test_kernel_takes_the_plain_steps(architecture, loss, vector_size, window, n
 
 
 @pytest.mark.slow
-def test_kernels_are_right_on_a_cpu_without_avx2():
-    command = [sys.executable, "-m", "pytest", "-q", "-o", "addopts=", __file__, "-k", "not avx2"]
-    environment = {**os.environ, "NUMBA_CPU_NAME": "generic"}
+@pytest.mark.parametrize("lanes", WIDTHS)
+def test_kernels_are_right_at_every_width(lanes):
+    # The plainest CPU has 16 registers, so between them the runs try both sets of tiles.
+    cpu = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""} if lanes == 8 else {}
+    if lanes == LANES and not cpu:
+        pytest.skip("the other tests run at this width")
+    command = [sys.executable, "-m", "pytest", "-q", "-o", "addopts=", __file__, "-k", "plain_steps"]
+    environment = {**os.environ, **cpu, "W2V_NOTES_LANES": str(lanes)}
     result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout

@@ -13,7 +13,7 @@ from llvmlite import binding
 
 # %% ../../nbs/internals/base/host.ipynb #82293b4f
 WIDTHS = (4, 8, 16)
-_TIMED_WIDTHS = {"skylake-avx512": 16}
+_TIMED_WIDTHS = {"skylake-avx512": 16, "znver5": 16}
 
 
 def choose_lanes(cpu: str, wanted: str | None) -> int:

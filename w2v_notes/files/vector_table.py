@@ -188,16 +188,13 @@ def pack_table(table: VectorTable) -> tuple[dict[str, np.ndarray], dict[str, Any
     return arrays | pack_phrases(table.words, table.phrases), metadata
 
 
+_SINCE_VERSION = {"ngrams": 2, "phrase_rows": 2, "phrases": 2, "tokenizer_json": 3, "normalize": 3}
+
+
 def oldest_version(arrays: Mapping[str, np.ndarray], metadata: Mapping[str, Any]) -> int:
     "The first version of the vectors, encoder and index formats that can hold this."
     uses = {*arrays, *metadata.get("options", ())}
-    return (
-        3
-        if uses & {"tokenizer_json", "normalize"}
-        else 2
-        if uses & {"ngrams", "phrase_rows", "phrases"}
-        else 1
-    )
+    return max(_SINCE_VERSION.get(name, 1) for name in uses)
 
 
 def _unpack_pieces(file: NativeFile) -> dict[str, Any] | None:

@@ -111,9 +111,7 @@ def _word_model(token_rows: TokenRows) -> tuple[Any, list[int]]:
         "trying a word in lower case too": keeps_case and not token_rows.builder,
     }
     if lost := [what for what, is_used in losses.items() if is_used]:
-        warn(
-            f"a static model's folder cannot hold {'; '.join(lost)}. Sentences that need that get other vectors"
-        )
+        warn(f"a static model's folder cannot hold {'; '.join(lost)}. Some sentences may get other vectors")
     rows = {
         key: row
         for key in map(clean if tokenizer.words_only else str, token_rows.words)

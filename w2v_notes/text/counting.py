@@ -13,6 +13,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from copy import copy
 from itertools import islice, pairwise
 
 import numpy as np
@@ -83,12 +84,26 @@ class _Tally:
         self.period_starts = [0]
         # Until the first pruning, a word's label is its id in the table and its period is 0.
         self._labels = self._periods = np.empty(0, np.int32)
+        self._published = copy(self.table), len(self.period_starts)
 
-    def add(self, tokens: Tokens, keys: np.ndarray, skipped: int) -> None:
+    def look_up(self, tokens: Tokens, keys: np.ndarray) -> tuple[np.ndarray, int]:
+        "On any thread: the ids that the tokens had a moment ago, or -1, and the periods begun by then."
+        table, periods = self._published
+        return table.find(tokens.text, tokens.spans, keys), periods
+
+    def add(
+        self,
+        tokens: Tokens,
+        keys: np.ndarray,
+        skipped: int,
+        found: np.ndarray | None = None,
+        periods: int = 0,
+    ) -> None:
         line_ends = self._nonempty_lines(tokens)
         numbered, done = [], 0
         while True:
-            ids = self.table.add(tokens.text, tokens.spans[done:], keys[done:])
+            is_current = periods == len(self.period_starts)  # Pruning changes the ids.
+            ids = self.table.add(tokens.text, tokens.spans[done:], keys[done:], found if is_current else None)
             numbered.append(self._labels[ids] if len(self._labels) else ids)
             done += len(ids)
             if done == len(keys):
@@ -98,6 +113,7 @@ class _Tally:
         self.spool.append(np.insert(np.concatenate(numbered), line_ends, LINE_END))
         self.tokens += done
         self.skipped += skipped
+        self._published = copy(self.table), len(self.period_starts)
 
     def _nonempty_lines(self, tokens: Tokens) -> np.ndarray:
         lengths = np.diff(tokens.line_ends, prepend=-self._unfinished, append=len(tokens.spans))
@@ -105,6 +121,7 @@ class _Tally:
         return tokens.line_ends[lengths[:-1] > 0]
 
     def _prune(self) -> None:
+        self._published = WordTable(1, 1), 0  # Lets the old arrays go.
         if not len(self._labels):
             self._labels = np.arange(MAX_DISTINCT_WORDS, dtype=np.int32)
             self._periods = np.zeros(MAX_DISTINCT_WORDS, np.int32)
@@ -136,7 +153,7 @@ def _commoner_half(table: WordTable) -> np.ndarray:
     return best[np.cumsum(table.lengths[best]) <= MAX_DISTINCT_BYTES // 2].copy()
 
 # %% ../../nbs/internals/text/counting.ipynb #b9e552d7
-_MAX_THREADS = 4  # More would only queue for their turn to count.
+_MAX_THREADS = 8  # More would only queue for their turn to count.
 
 
 def _count_block(block: Block, tally: _Tally, previous: Future | None = None) -> None:
@@ -145,10 +162,12 @@ def _count_block(block: Block, tally: _Tally, previous: Future | None = None) ->
     if len(too_long):
         spans = np.delete(spans, too_long, axis=0)
         line_ends = line_ends - np.searchsorted(too_long, line_ends)
-    keys = token_keys(text, spans)
-    if previous is not None:
-        previous.result()
-    tally.add(Tokens(text, spans, line_ends), keys, len(too_long))
+    tokens, keys = Tokens(text, spans, line_ends), token_keys(text, spans)
+    if previous is None:
+        return tally.add(tokens, keys, len(too_long))
+    known = tally.look_up(tokens, keys)
+    previous.result()
+    tally.add(tokens, keys, len(too_long), *known)
 
 
 def _count(blocks: Iterable[Block], tally: _Tally, threads: int, bar: tqdm) -> None:

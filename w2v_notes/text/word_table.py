@@ -70,7 +70,7 @@ def _probe(
     size: int,
     adding: bool,
 ) -> tuple[int, int]:
-    """Fill `ids`, with -1 for an unknown token unless `adding`, which also counts.
+    """Fill in those `ids` that are -1, leaving an unknown token so unless `adding`, which also counts.
 
     Stops at a new word that does not fit. Returns the number of tokens done and the table's new size.
     """
@@ -78,14 +78,18 @@ def _probe(
     mask, first_slot = len(slots) - 1, np.int64(slots.ctypes.data)
     for token in range(len(spans)):
         if token + _LOOK_AHEAD < len(spans):
-            ahead = keys[uint64(token + _LOOK_AHEAD)] & mask
+            ahead = keys[uint64(token + _LOOK_AHEAD)] & mask & ids[uint64(token + _LOOK_AHEAD)] >> 31
             prefetch(first_slot + 16 * ahead, ahead, False)
+        if ids[token] >= 0:
+            counts[uint64(ids[token])] += 1
+            continue
         start, key = spans[token, 0], keys[token]
         length, slot = spans[token, 1] - start, key & mask
         while True:
             entry = slots[uint64(slot), 1]  # The length, then the id plus one; 0 in a free slot.
             word = (entry & _LOW_HALF) - 1
-            if entry == 0:
+            if entry == 0 or word >= size:  # The second is for a copy of a table that has since grown.
+                word = -1
                 break
             alike = slots[uint64(slot), 0] == key and entry >> 32 == length
             if alike and (length <= 8 or _same_spelling(text, start, spellings, offsets[word], length)):
@@ -118,7 +122,10 @@ def _spans(offsets: np.ndarray, ids: np.ndarray) -> np.ndarray:
 
 
 class WordTable:
-    "Up to `max_words` distinct tokens of `max_bytes` in all. While none is added, threads may share it."
+    """Up to `max_words` distinct tokens of `max_bytes` in all.
+
+    A word's entry never changes, so threads may search a shallow copy while one adds to the original.
+    """
 
     def __init__(self, max_words: int, max_bytes: int, *, room: int = 1 << 14) -> None:
         self._max_words, self._max_bytes = max_words, max_bytes
@@ -144,15 +151,17 @@ class WordTable:
         "Each word's length in bytes."
         return np.diff(self._offsets[: self.size + 1])
 
-    def find(self, text: np.ndarray, spans: np.ndarray) -> np.ndarray:
+    def find(self, text: np.ndarray, spans: np.ndarray, keys: np.ndarray | None = None) -> np.ndarray:
         "The id of each token, or -1."
-        ids = np.empty(len(spans), np.int32)
-        self._probe(text, spans, token_keys(text, spans), ids, adding=False)
+        ids = np.full(len(spans), -1, np.int32)
+        self._probe(text, spans, token_keys(text, spans) if keys is None else keys, ids, adding=False)
         return ids
 
-    def add(self, text: np.ndarray, spans: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    def add(
+        self, text: np.ndarray, spans: np.ndarray, keys: np.ndarray, found: np.ndarray | None = None
+    ) -> np.ndarray:
         "Count the tokens and give their ids, stopping short at one that would pass the table's limits."
-        ids, done = np.empty(len(spans), np.int32), 0
+        ids, done = np.full(len(spans), -1, np.int32) if found is None else found, 0
         while True:
             more, self.size = self._probe(text, spans[done:], keys[done:], ids[done:], adding=True)
             done += more

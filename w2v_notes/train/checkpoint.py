@@ -28,9 +28,9 @@ from ..hierarchical_softmax import Paths
 from ..text.lookup import TokenRows
 from ..text.subwords import SubwordRows
 from ..text.tokenizers import BY_WORDS, Tokenizer, as_tokenizer, saved_tokenizer
-from .model import Model, ngram_scheme, table_of_kind
+from .model import START_UNIT, Model, ngram_scheme, table_of_kind
 from .options import TrainingOptions
-from .simd import aligned_copy
+from .simd import aligned_copy, padded
 
 # %% ../../nbs/internals/train/checkpoint.ipynb #3227a47d
 MODEL_VERSION = 2
@@ -138,12 +138,11 @@ def saved_vectors(file: NativeFile, limit: int | None) -> VectorTable:
 
 # %% ../../nbs/internals/train/checkpoint.ipynb #447338d2
 def digest(*arrays: np.ndarray) -> str:
-    "A digest of the bytes of contiguous `arrays`."
+    "A digest of the bytes of `arrays`."
     state = hashlib.sha256()
     for array in arrays:
-        flat = array.reshape(-1)
-        for start in range(0, len(flat), 2**24):  # In parts, so that Ctrl-C is heard.
-            state.update(flat[start : start + 2**24].data)
+        for part in np.array_split(array, 1 + array.size // 2**18):  # So that Ctrl-C is heard.
+            state.update(part.ravel().data)
     return state.hexdigest()[:32]
 
 
@@ -152,7 +151,8 @@ def fingerprint(start: Model, options: TrainingOptions, corpus_digest: str) -> d
     # Only a deterministic result depends on the number of threads in a way that could be kept.
     settings = _settings(replace(options, workers=options.threads if options.deterministic else None))
     corpus = digest(pack_strings([corpus_digest, *start.words]), start.counts)
-    return {**settings, "corpus": corpus, "start": digest(*start.matrices)}
+    width = padded(options.vector_size, START_UNIT)
+    return {**settings, "corpus": corpus, "start": digest(*(matrix[:, :width] for matrix in start.matrices))}
 
 
 def resume(path: PathLike, start: Model) -> Model:

@@ -145,7 +145,8 @@ def draw_negatives(
     pool = np.empty(streams * (last - first + (NOISE_USES - 1) * apart), np.int32)
     for draw in range(len(pool)):
         pool[draw] = _draw_word(pointer(noise, 0), len(noise), key, draw)
-    places = np.array([j % NOISE_USES * apart * streams + j // NOISE_USES for j in range(negative)])
+    # The newest draw comes first.
+    places = np.array([(-1 - j) % NOISE_USES * apart * streams + j // NOISE_USES for j in range(negative)])
     rows, signs = pointer(samples.rows, 0), pointer(samples.signs, 0)
     count = samples.offsets[first] = 0
     for i in range(first, last):

@@ -294,26 +294,29 @@ def add_products(_typing: Any, totals: Any, left: Any, right: Any, column: Any) 
 
 # %% ../../nbs/internals/train/simd.ipynb #98d8a6b2
 @intrinsic
-def exchange(_typing: Any, totals: Any, panels: Any, weights: Any, row: Any, column: Any) -> Any:
-    """From `column` on, add `weights[i]` times panel i of `panels` to `row`, for each i.
+def exchange(_typing: Any, totals: Any, panels: Any, weights: Any, rows: Any, column: Any) -> Any:
+    """From `column` on, add to each row in a tuple its own `weights` times the `panels`, one for each.
 
-    Returns `totals`, with `weights[i]` times the row's old values added to its panel i.
+    Returns `totals`, with the same weights times the rows' old values added to its panels.
     """
-    height, length = len(weights), panels.count // len(weights)
+    height = len(weights) // len(rows)
+    length = panels.count // height
 
     def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        sums, held, numbers = (cgutils.unpack_tuple(builder, value) for value in values[:3])
+        sums, held, numbers, each = (cgutils.unpack_tuple(builder, value) for value in values[:4])
         factors = [_vectors(context, builder, number, weights.dtype, 1)[0] for number in numbers]
-        for j, place in enumerate(_at(builder, values[3], values[4], length)):
-            vector = builder.load(place, align=4)
-            for i in range(height):
-                sums[i * length + j] = _multiply_add(builder, factors[i], vector, sums[i * length + j])
-            for i in range(height):
-                vector = _multiply_add(builder, factors[i], held[i * length + j], vector)
-            builder.store(vector, place, align=4)
+        for k, row in enumerate(each):
+            for j, place in enumerate(_at(builder, row, values[4], length)):
+                vector = builder.load(place, align=4)
+                terms = [(factors[k * height + i], i * length + j) for i in range(height)]
+                for factor, at in terms:
+                    sums[at] = _multiply_add(builder, factor, vector, sums[at])
+                for factor, at in terms:
+                    vector = _multiply_add(builder, factor, held[at], vector)
+                builder.store(vector, place, align=4)
         return cgutils.pack_array(builder, sums)
 
-    return totals(totals, panels, weights, row, types.intp), generate
+    return totals(totals, panels, weights, rows, types.intp), generate
 
 # %% ../../nbs/internals/train/simd.ipynb #0b538a2a
 def padded(size: int, unit: int = CACHE_LINE // 4) -> int:

@@ -20,6 +20,7 @@ from .simd import aligned_zeros, keep_rolled, padded, pointer, store, take, zero
 from w2v_notes.train.tiles import (
     LARGEST_TILE,
     add_to_rows,
+    holds_steps,
     logistic_steps,
     prefetch_row,
     score_rows,
@@ -78,11 +79,12 @@ def _update_few(hidden: Any, first: int, decisions: Any, scratch: Scratch) -> No
 
 @subroutine
 def _by_fours(work: Any, rows: Any, count: int, decisions: Any, scratch: Scratch) -> None:
-    "Call `work` on `count` rows in tuples of four, and then on any two or one that are left."
-    for first in range(0, count - 3, 4):
+    "Call `work` on `count` rows in tuples of four, where those pay, and then on the twos and the one left."
+    fours = 0 if holds_steps(decisions[2]) else count & ~3
+    for first in range(0, fours, 4):
         work(take(rows, first, 4), first, decisions, scratch)
-    if count & 2:
-        work(take(rows, count & ~3, 2), count & ~3, decisions, scratch)
+    for first in range(fours, count - 1, 2):
+        work(take(rows, first, 2), first, decisions, scratch)
     if count & 1:
         work(take(rows, count - 1, 1), count - 1, decisions, scratch)
 
