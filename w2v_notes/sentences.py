@@ -7,7 +7,7 @@ __all__ = ['SentenceEncoder']
 
 # %% ../nbs/api/sentences.ipynb #1c3dc7bc
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any, Self
@@ -22,6 +22,7 @@ from .results.rows import Coverage, ResultRows, WordWeight, measure_coverage
 from .sentence.batches import batches, checked_sentences, known_rows, reading_threads
 from w2v_notes.sentence.fit import (
     EncoderFit,
+    fit_and_pool,
     fit_on_sentences,
     fit_on_vectors,
     pack_fit,
@@ -156,7 +157,8 @@ class SentenceEncoder:
         self, sentences: Any, y: Any = None, *, column: str | int | None = None, encoding: str | None = None
     ) -> Self:
         "Learn the common components, and TF-IDF's weights, from one pass over `sentences`. `y` is ignored."
-        self._fit_on(sentences_of(sentences, column, encoding), iter)
+        start, parts, trained = self._begin_fit(sentences_of(sentences, column, encoding))
+        self._fit, self._trained = fit_on_sentences(start, parts, worker_count(self.workers)), trained
         return self
 
     def transform(
@@ -170,8 +172,12 @@ class SentenceEncoder:
         self, sentences: Any, y: Any = None, *, column: str | int | None = None, encoding: str | None = None
     ) -> np.ndarray:
         "The same as `fit` and then `transform`, but `sentences` is read only once."
-        parts = self._fit_on(sentences_of(sentences, column, encoding), list)
-        return self._as_output(self._ready().pool_all(parts, worker_count(self.workers)), sentences)
+        start, parts, trained = self._begin_fit(sentences_of(sentences, column, encoding))
+        (self._fit, rows), self._trained = (
+            fit_and_pool(start, list(parts), worker_count(self.workers)),
+            trained,
+        )
+        return self._as_output(rows, sentences)
 
     @property
     def vectors_(self) -> WordVectors:
@@ -280,16 +286,15 @@ class SentenceEncoder:
         options, vectors = _check_parameters(self.get_params()), trained or self.vectors_
         return fit_on_vectors(_reading(vectors, self.tokenizer, self.phrases), vectors, options, self.counts)
 
-    def _fit_on(self, sentences: Iterable, keep: Callable[[Iterable], Any]) -> Any:
-        "Fit, and return what `keep` makes of the batches of known rows. A failure leaves the old fit."
+    def _begin_fit(self, sentences: Iterable) -> tuple[EncoderFit, Iterable, WordVectors | None]:
+        "The fit so far, the batches of known rows, and any vectors trained for it. The old fit stays."
         trained, workers = None, worker_count(self.workers)
         if not isinstance(self.vectors, WordVectors):
             model = _changed_model(self.vectors, **unless_none(tokenizer=self.tokenizer))
             trained = model.fit(sentences := list(sentences), progress=False).vectors()
         start = self._fit_on_vectors(trained)
-        parts = keep(known_rows(start.token_rows, checked_sentences(start.token_rows, sentences), workers))
-        self._fit, self._trained = fit_on_sentences(start, parts, workers), trained
-        return parts
+        parts = known_rows(start.token_rows, checked_sentences(start.token_rows, sentences), workers)
+        return start, parts, trained
 
     def _as_output(self, rows: np.ndarray, source: Any) -> Any:
         is_plain = self._output == "default"

@@ -13,7 +13,7 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness import record
+from harness import interleave, record
 from jobs import SAME_TOKENS, SHARED, local_cluster, quality, run_job, write_head
 
 from w2v_notes import Word2Vec
@@ -31,6 +31,19 @@ def speed(corpus, repeats):
                 runs[name].append(run_job(side, corpus, output, {"workers": workers})["seconds"])
     one, two = map(statistics.median, runs.values())
     return {"one_thread": one, "two_workers": two, "speedup": round(one / two, 2), "each_run_seconds": runs}
+
+
+def speed_once_started(corpus, repeats):
+    """`fit` alone, in turn, on a cluster that is running and has trained before."""
+    with local_cluster(2) as client:
+        model = Word2Vec(**SHARED | {"workers": 1}, **SAME_TOKENS)
+        jobs = {
+            "one_thread": lambda: model.fit(corpus, progress=False),
+            "two_workers": lambda: model.fit(corpus, client=client, progress=False),
+        }
+        interleave(jobs, 1)
+        one, two = (round(seconds, 2) for seconds in interleave(jobs, repeats).values())
+    return {"one_thread": one, "two_workers": two, "speedup": round(one / two, 2)}
 
 
 def install_meters(dask_worker):
@@ -90,7 +103,8 @@ def main():
     parser.add_argument("--repeats", type=int, default=3)
     given = parser.parse_args()
     if given.words is None:
-        return record("cluster", {"speed": speed(given.corpus, given.repeats)})
+        parts = (speed, speed_once_started)
+        return record("cluster", {part.__name__: part(given.corpus, given.repeats) for part in parts})
     seeds = range(1, given.repeats + 1)
     for workers in given.workers:
         if workers == 1:

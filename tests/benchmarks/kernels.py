@@ -17,12 +17,13 @@ from harness import record
 from jobs import SHARED, VARIANTS
 from threadpoolctl import threadpool_limits
 
+from w2v_notes.base.host import LANES
 from w2v_notes.base.jit import kernel
 from w2v_notes.text.corpus import Corpus
 from w2v_notes.train.options import TrainingOptions
 from w2v_notes.train.run import Run
 from w2v_notes.train.sampling import Epoch
-from w2v_notes.train.simd import LANES, load, load_like, pointer, store, zeros
+from w2v_notes.train.simd import load, load_like, pointer, store, zeros
 from w2v_notes.train.trainer import ThreadView, TrainingThread
 from w2v_notes.tutorial.ladder import RUNGS
 

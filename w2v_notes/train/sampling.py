@@ -4,19 +4,20 @@
 
 # %% auto #0
 __all__ = ['SLACK', 'NOISE_USES', 'Samples', 'empty_samples', 'as_thresholds', 'draw_windows', 'noise_table', 'draw_negatives',
-           'list_paths', 'Chunk', 'Epoch']
+           'path_steps', 'list_paths', 'Chunk', 'Epoch']
 
-# %% ../../nbs/internals/train/sampling.ipynb #2ce37615
+# %% ../../nbs/internals/train/sampling.ipynb #d5308948
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.jit import kernel, subroutine
+from ..base.jit import kernel, prefetch, subroutine
+from ..hierarchical_softmax import Paths
 from ..negative_sampling import alias_table
 from ..text.counting import LINE_END
 from .options import TrainingOptions
-from .simd import pointer
+from .simd import floats_in, load_like, pointer, store, zeros
 
 # %% ../../nbs/internals/train/sampling.ipynb #eec8f303
 SLACK = 64  # Kernels read this far past the end of the lists, to fill tiles and to prefetch.
@@ -160,21 +161,32 @@ def draw_negatives(
                     count += 1
         samples.offsets[i + 1] = count
 
-# %% ../../nbs/internals/train/sampling.ipynb #5a63b9a8
+# %% ../../nbs/internals/train/sampling.ipynb #9b58f2a9
+_PATHS_AHEAD = 16
+
+
+def path_steps(paths: Paths) -> np.ndarray:
+    "Each step of each path as one number: its node, with all bits flipped where the answer is no."
+    return np.pad(np.where(paths.turns, paths.nodes, ~paths.nodes).astype(np.int32), (0, SLACK))
+
+
 @kernel
-def list_paths(
-    samples: Samples, first: int, last: int, offsets: np.ndarray, nodes: np.ndarray, turns: np.ndarray
-) -> None:
-    "List the inner nodes on the way to each position's word."
+def list_paths(samples: Samples, first: int, last: int, offsets: np.ndarray, steps: np.ndarray) -> None:
+    "List the inner nodes on the way to each position's word, from their `path_steps`."
     rows, signs = pointer(samples.rows, 0), pointer(samples.signs, 0)
+    tokens, starts, block = pointer(samples.tokens, 0), pointer(offsets, 0), zeros(2)
     count = samples.offsets[first] = 0
     for i in range(first, last):
-        word = samples.tokens[i]
+        prefetch(np.int64(steps.ctypes.data) + 4 * starts[max(tokens[i + _PATHS_AHEAD], 0)], block, False)
+        word = tokens[i]
         if word != LINE_END:
-            for step in range(offsets[word], offsets[word + 1]):
-                rows[count], signs[count] = pointer(nodes, step)[0], 2.0 * pointer(turns, step)[0] - 1.0
-                count += 1
+            path, length = pointer(steps, starts[word]), starts[word + 1] - starts[word]
+            for at in range(0, length, floats_in(block)):
+                store(rows, count + at, load_like(block, path, at))
+            count += length
         samples.offsets[i + 1] = count
+    for j in range(count):
+        rows[j], signs[j] = max(rows[j], ~rows[j]), np.float32(1 if rows[j] >= 0 else -1)
 
 # %% ../../nbs/internals/train/sampling.ipynb #b8af5eff
 class Chunk(NamedTuple):

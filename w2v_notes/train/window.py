@@ -15,7 +15,7 @@ from ..base.host import LANES
 from ..base.jit import kernel, subroutine
 from ..negative_sampling import noise_distribution
 from .options import TrainingOptions
-from .sampling import SLACK, Samples, draw_negatives, list_paths, noise_table
+from .sampling import SLACK, Samples, draw_negatives, list_paths, noise_table, path_steps
 from .simd import aligned_zeros, keep_rolled, padded, pointer, store, take, zeros
 from w2v_notes.train.tiles import (
     LARGEST_TILE,
@@ -208,7 +208,7 @@ class TreeTrainer(DecisionTrainer):
 
     def __init__(self, options: TrainingOptions, counts: np.ndarray, paths: Any) -> None:
         super().__init__(options, counts, paths)
-        self.most_decisions = int(np.diff(paths.offsets).max())
+        self.most_decisions, self.steps = int(np.diff(paths.offsets).max()), path_steps(paths)
 
     def list_decisions(self, samples: Samples, first: int, last: int, key: int) -> None:
-        list_paths(samples, first, last, *self.paths)
+        list_paths(samples, first, last, self.paths.offsets, self.steps)
