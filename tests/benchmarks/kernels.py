@@ -6,8 +6,13 @@ A multiply-add is two FLOPs. Padding, the sigmoid and sampling count as time but
 """
 
 import argparse
+import json
+import os
+import subprocess
+import sys
 import time
 from contextlib import contextmanager
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from statistics import median
@@ -58,8 +63,10 @@ def chunk_trainer(corpus, options):
         )
         chunks, samples = cycle(Epoch(options, 0, 0).plan(place.size, trainer.longest_chunk)), thread.samples
 
-        def train(rung=None):
-            chunk = next(chunks)
+        usual = getattr(trainer, "apart", None)
+
+        def train(rung=None, reuses_noise=True):
+            chunk, trainer.apart = next(chunks), usual if reuses_noise else trainer.longest_chunk
             first, last = thread.draw(chunk)
             if rung:
                 rung(samples, first, last, *model.matrices, chunk.rate)
@@ -86,10 +93,31 @@ def gigaflops(jobs, repeats):
     return {name: round(median(each), 1) for name, each in rates.items()}
 
 
+def ladder(corpus):
+    with chunk_trainer(corpus, {}) as train:
+        rungs = RUNGS | {"register tiles": None}
+        jobs = {name: partial(train, rung, reuses_noise=False) for name, rung in rungs.items()}
+        return gigaflops({**jobs, "reused noise": train, "peak": fma_peak}, 15)
+
+
+def ladder_at(lanes, corpus):
+    """A width needs a process of its own."""
+    environment = {**os.environ, "W2V_NOTES_LANES": str(lanes)}
+    return json.loads(
+        subprocess.check_output([sys.executable, __file__, corpus, "--ladder"], env=environment)
+    )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus", type=Path)
-    corpus = parser.parse_args().corpus
+    parser.add_argument(
+        "--ladder", action="store_true", help="only print the ladder, at this process's width"
+    )
+    given = parser.parse_args()
+    corpus = given.corpus
+    if given.ladder:
+        return print(json.dumps(ladder(corpus)))
     for name, (_, options) in VARIANTS.items():
         with chunk_trainer(corpus, options) as train:
             record("kernels", {name: gigaflops({"kernel": train, "peak": fma_peak}, 100)})
@@ -98,9 +126,8 @@ def main():
             corpus, {"architecture": architecture, "loss": "softmax", "max_vocab_size": 10_000}
         ) as train:
             record("kernels", {f"{architecture}-softmax": gigaflops({"kernel": train, "sgemm": sgemm}, 30)})
-    with chunk_trainer(corpus, {}) as train:
-        rungs = {name: lambda rung=rung: train(rung) for name, rung in RUNGS.items()}
-        record("kernels", {"ladder": gigaflops({**rungs, "register tiles": train, "peak": fma_peak}, 15)})
+    narrow, wide = ladder_at(8, corpus), ladder_at(16, corpus)
+    record("kernels", {"ladder": narrow | {"wider vectors": wide["reused noise"], "peak": wide["peak"]}})
 
 
 if __name__ == "__main__":

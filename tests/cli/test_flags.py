@@ -1,4 +1,4 @@
-"""`--model`, and `w2v-notes distill`."""
+"""The `--model` flag that several commands share, and the static models that `distill` makes for it."""
 
 from pathlib import Path
 
@@ -35,8 +35,9 @@ def test_a_model_takes_the_place_of_the_vectors(arguments):
 
 
 def test_flags_refit_a_model():
-    ok("embed --model static text -o rows.npy --components 1 --normalize")
-    expected = SentenceEncoder.from_pretrained("static", components=1, normalize=True).fit_transform(LINES)
+    write_lines("more", lines := [f"w{a} w{b}" for a in range(1, 5) for b in range(5, 8)])
+    ok("embed --model static more -o rows.npy --components 1 --normalize")
+    expected = SentenceEncoder.from_pretrained("static", components=1, normalize=True).fit_transform(lines)
     np.testing.assert_allclose(np.load("rows.npy"), expected, atol=1e-6)
 
 

@@ -3,7 +3,6 @@
 import gzip
 import logging
 import os
-import signal
 import time
 from importlib import import_module
 from itertools import count
@@ -14,7 +13,7 @@ from distributed import Client, LocalCluster
 from distributed.core import Status
 from topic_corpus import VARIANTS, purity, same_vectors, small_model, topic_lines
 
-from w2v_notes.train import run
+from w2v_notes.train import rounds, run
 from w2v_notes.train.dask import cluster_log
 
 pytestmark = pytest.mark.slow
@@ -87,14 +86,44 @@ def test_what_cannot_be_shared_out_is_said(client, corpus, tmp_path):
         small_model(epochs=1).fit(tmp_path / "one.gz", client=client, progress=False)
 
 
-def at_round(number, action):
-    """Within the block, `action` is called after that round."""
-    rounds = count(1)
-    return mock.patch.object(cluster_log, "debug", lambda *_: next(rounds) == number and action())
+def after_stretch(number, action):
+    """Within the block, `action` is called after that stretch."""
+    stretches = count(1)
+    return mock.patch.object(cluster_log, "debug", lambda *_: next(stretches) == number and action())
+
+
+@pytest.fixture
+def short_stretches(monkeypatch):
+    monkeypatch.setattr(rounds, "_MOST_ROUNDS_A_STRETCH", 4)
+
+
+def fail_in_round(number, how):
+    """A function that makes a worker call `how` in that round, once."""
+
+    def install():  # Local, so that it is sent whole: workers cannot import this file.
+        trainer = import_module("w2v_notes.train.rounds").ShardTrainer
+        real = trainer._train_round
+
+        def train_round(self, stretch, current, *more):
+            if current == number:
+                trainer._train_round = real
+                how()
+            real(self, stretch, current, *more)
+
+        trainer._train_round = train_round
+
+    return install
+
+
+def test_one_workers_error_ends_the_run_and_the_cluster_trains_again(client, corpus):
+    client.run(fail_in_round(5, lambda: 1 / 0), workers=sorted(client.nthreads())[:1])
+    with pytest.raises(ZeroDivisionError):
+        small_model().fit(corpus, client=client, progress=False)
+    assert purity(small_model(epochs=2).fit(corpus, client=client, progress=False).vectors()) == 1
 
 
 @pytest.mark.parametrize("trouble", ["one paused", "all paused", "busy"])
-def test_a_paused_or_busy_worker_is_waited_for(client, corpus, trouble, caplog):
+def test_a_paused_or_busy_worker_is_waited_for(client, corpus, trouble, caplog, short_stretches):
     def fit():
         return small_model(deterministic=True, epochs=1).fit(corpus, client=client, progress=False)
 
@@ -110,7 +139,7 @@ def test_a_paused_or_busy_worker_is_waited_for(client, corpus, trouble, caplog):
             client.run(pause, workers=first if trouble == "one paused" else None)
 
     undisturbed, first, others = fit(), sorted(client.nthreads())[:1], []
-    with at_round(3, disturb):
+    with after_stretch(2, disturb):
         assert same_vectors(fit(), undisturbed)
     assert "lost" not in caplog.text
 
@@ -127,22 +156,12 @@ def test_an_adaptive_cluster_with_no_workers_trains_on_a_table(corpus, tmp_path)
         assert purity(small_model(epochs=2).fit(tmp_path / "a.csv", **job).vectors()) == 1
 
 
-def test_a_worker_killed_mid_epoch_changes_nothing(client, corpus, caplog):
-    pids, rounds = list(client.run(os.getpid).values()), []
+def test_a_worker_that_dies_while_the_others_wait_changes_nothing(client, corpus, caplog, short_stretches):
+    def fit():
+        return small_model(deterministic=True, epochs=2).fit(corpus, client=client, progress=False)
 
-    def kill_at_the_fifth_round(record):
-        rounds.append(record)
-        if len(rounds) == 5:
-            os.kill(pids[0], getattr(signal, "SIGKILL", signal.SIGTERM))
-        return True
-
-    undisturbed = small_model(deterministic=True, epochs=2).fit(corpus, client=client, progress=False)
-    log = logging.getLogger("w2v_notes.cluster")
-    log.addFilter(kill_at_the_fifth_round)
-    try:
-        with caplog.at_level(logging.DEBUG, log.name):
-            model = small_model(deterministic=True, epochs=2).fit(corpus, client=client, progress=False)
-    finally:
-        log.removeFilter(kill_at_the_fifth_round)
+    undisturbed = fit()
+    client.run(fail_in_round(6, lambda: os._exit(1)), workers=sorted(client.nthreads())[:1])
+    model = fit()
     assert "a worker was lost" in caplog.text
     assert same_vectors(model, undisturbed) and purity(model.vectors()) == 1
