@@ -122,7 +122,8 @@ class SentenceEncoder:
         "A static model, by its name on the Hugging Face hub or its folder. `options` go to the constructor."
         tokenizer, matrix, normalize = read_static_model(name)
         vectors = vectors_from_table(checked_table(tokenizer.vocabulary(), matrix), tokenizer)
-        return cls(vectors, **{"weighting": "mean", "components": 0, "normalize": normalize} | options)
+        as_published: dict[str, Any] = {"weighting": "mean", "components": 0, "normalize": normalize}
+        return cls(vectors, **as_published | options)
 
     @classmethod
     def distill(

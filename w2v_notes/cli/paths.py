@@ -117,7 +117,7 @@ def open_vectors(args: Namespace) -> WordVectors:
         return WordVectors.load(args.vectors, mmap=mmap, **options)
     if args.limit is not None or tokenizer:
         raise ValueError(f"{args.vectors} holds a fitted encoder, whose vectors can only be read as they are")
-    return encoder.vectors
+    return encoder.vectors_
 
 # %% ../../nbs/internals/cli/paths.ipynb #d3575ab1
 def _by_converting(message: object) -> str:

@@ -40,7 +40,7 @@ def _check_flags(args: Namespace) -> None:
 
 def _word_vectors(args: Namespace) -> WordVectors:
     if args.model is not None or saved_kind(args) in ("encoder", "index"):
-        return open_encoder(args)[0].vectors
+        return open_encoder(args)[0].vectors_
     return open_vectors_beside_text(args.vectors, args.limit)
 
 

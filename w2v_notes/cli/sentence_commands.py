@@ -186,8 +186,8 @@ def index(args: Namespace) -> None:
 
 # %% ../../nbs/internals/cli/sentence_commands.ipynb #3576c3bf
 def distill(args: Namespace) -> None:
-    options = given(args, DISTILLING_FLAGS) | {"progress": not args.quiet}
-    encoder = SentenceEncoder.distill(args.teacher, lines_of(args.text, args), **options)
+    lines, options = lines_of(args.text, args), given(args, DISTILLING_FLAGS)
+    encoder = SentenceEncoder.distill(args.teacher, lines, progress=not args.quiet, **options)
     (encoder.save if names_native_file(args.output) else encoder.save_pretrained)(args.output)
     vectors = encoder.vectors_
     tell(args, f"Saved {len(vectors):,} tokens of {vectors.vector_size} dimensions to {args.output}")

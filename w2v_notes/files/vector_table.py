@@ -178,7 +178,8 @@ def _unpack_builder(file: NativeFile, size: int) -> WordBuilder | None:
 def pack_table(table: VectorTable) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     "The arrays and the metadata that stand for `table` in a native file."
     arrays = unless_none(words=pack_strings(table.words), matrix=table.matrix, counts=table.counts)
-    metadata = {"tokenizer": table.tokenizer} | unless_none(tokenizer_version=table.tokenizer_version)
+    metadata: dict[str, Any] = {"tokenizer": table.tokenizer}
+    metadata |= unless_none(tokenizer_version=table.tokenizer_version)
     if table.builder:
         arrays |= unless_none(ngrams=table.builder.matrix, bucket_rows=table.builder.buckets.pairs)
         metadata["subwords"] = table.builder.buckets.scheme._asdict()

@@ -130,7 +130,7 @@ def load_shards(trainer: Trainer, matrices: list, team: Team, job: str, numbers:
     "Give the numbered shards the model, and their places in `team`."
     from distributed import get_worker
 
-    worker = get_worker()
+    worker: Any = get_worker()
     worker.handlers["w2v_notes_merge"] = _answer_peer
     for number, shard in _held(job, numbers).items():
         ask, loop = partial(_ask, worker, job, team), worker.loop.asyncio_loop

@@ -10,6 +10,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -46,7 +47,7 @@ class Exchange:
             raise ShardLostError("the exchange was stopped")
         return np.concatenate(self._replies.result(), out=self._answers.shaped(*self._shape))
 
-    async def _ask_all(self, moves: np.ndarray, rate: float) -> list[np.ndarray | None]:
+    async def _ask_all(self, moves: np.ndarray, rate: float) -> list[Any]:
         parts = enumerate(np.array_split(moves, self.count))
         return await asyncio.gather(*(self._ask(merger, self.number, part, rate) for merger, part in parts))
 
