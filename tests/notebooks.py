@@ -1,11 +1,17 @@
 """Find, read, copy and run the notebooks."""
 
 import json
+import multiprocessing
+import os
 import re
 import shutil
 import subprocess
 import sysconfig
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stderr
+from io import StringIO
 from pathlib import Path
+from unittest import mock
 
 from folders import NOTEBOOKS, ROOT
 
@@ -58,6 +64,27 @@ def copy_sources(folder):
         (folder / name).parent.mkdir(exist_ok=True)
         shutil.copy(ROOT / name, folder / name)
     return folder
+
+
+# Importing these takes longer than most notebooks do. None holds any state of ours.
+_PRELOADED = ["nbdev.test", "numba.np.arrayobj", "numba.np.arraymath", "scipy.linalg", "matplotlib.figure"]
+
+
+def _run_here(path, folder):
+    from nbdev.test import test_nb
+
+    os.chdir(folder)
+    with redirect_stderr(errors := StringIO()), mock.patch("sys.__stderr__", errors):
+        return test_nb(path, basepath=folder, save=True)[0], errors.getvalue()
+
+
+def run_notebook(path, folder):
+    """What `nbdev-test PATH --save` does, in a new process that starts with the large imports done."""
+    context = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
+    context.set_forkserver_preload(_PRELOADED)
+    with ProcessPoolExecutor(1, context) as process:
+        passed, errors = process.submit(_run_here, folder / path, folder).result()
+    assert passed, errors
 
 
 def nbdev(command, *arguments, folder):

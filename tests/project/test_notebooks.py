@@ -12,7 +12,7 @@ import matplotlib.image
 import numpy as np
 import pytest
 from folders import NOTEBOOKS, PACKAGE, ROOT
-from notebooks import NAMES, cells, copy_sources, nbdev, solutions
+from notebooks import NAMES, cells, copy_sources, nbdev, run_notebook, solutions
 
 pytestmark = pytest.mark.slow
 
@@ -94,7 +94,7 @@ def added_cells(path, sources):
 def test_a_notebook_and_its_solutions_run_and_give_its_stored_outputs(name, copy, same_setup):
     before = set(copy.rglob("*"))
     with added_cells(copy / "nbs" / name, solutions(name)):
-        nbdev("test", f"nbs/{name}", "--save", folder=copy)
+        run_notebook(f"nbs/{name}", copy)
     assert set(copy.rglob("*")) == before, "it leaves files behind"
     assert list(stale_cells(name, copy / "nbs", same_setup)) == [], f"run: nbdev-test nbs/{name} --save"
 
@@ -112,14 +112,14 @@ def test_a_failed_check_fails_its_notebook(copy, tmp_path):
     notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
     (tmp_path / "wrong.ipynb").write_text(json.dumps(notebook))
     with pytest.raises(AssertionError, match="wrong sign"):
-        nbdev("test", tmp_path / "wrong.ipynb", folder=copy)
+        run_notebook(tmp_path / "wrong.ipynb", copy)
 
 
 def test_a_wrong_solution_fails_its_notebook(copy, tmp_path):
     path = Path(shutil.copy(NOTEBOOKS / "internals/tutorial/exercises.ipynb", tmp_path))
     wrong = "assert exercise.check(sum), 'wrong ' + 'solution'"
     with added_cells(path, [wrong]), pytest.raises(AssertionError, match="wrong solution"):
-        nbdev("test", path, folder=copy)
+        run_notebook(path, copy)
 
 
 def modules(package):
