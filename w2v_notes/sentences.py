@@ -174,10 +174,8 @@ class SentenceEncoder:
     ) -> np.ndarray:
         "The same as `fit` and then `transform`, but `sentences` is read only once."
         start, parts, trained = self._begin_fit(sentences_of(sentences, column, encoding))
-        (self._fit, rows), self._trained = (
-            fit_and_pool(start, list(parts), worker_count(self.workers)),
-            trained,
-        )
+        self._fit, rows = fit_and_pool(start, list(parts), worker_count(self.workers))
+        self._trained = trained
         return self._as_output(rows, sentences)
 
     @property

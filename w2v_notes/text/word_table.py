@@ -78,6 +78,7 @@ def _probe(
     mask, first_slot = len(slots) - 1, np.int64(slots.ctypes.data)
     for token in range(len(spans)):
         if token + _LOOK_AHEAD < len(spans):
+            # A token that has its id asks for slot 0, which costs nothing, and less than a branch would.
             ahead = keys[uint64(token + _LOOK_AHEAD)] & mask & ids[uint64(token + _LOOK_AHEAD)] >> 31
             prefetch(first_slot + 16 * ahead, ahead, False)
         if ids[token] >= 0:

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from ..base.ngrams import NgramScheme
-from ..files.vector_table import VectorTable, phrases_among
+from ..files.vector_table import VectorTable, phrases_among, row_slices
 from ..hierarchical_softmax import Paths, huffman_paths
 from ..text.lookup import TokenRows
 from ..text.misreading import UNSPACED, is_unspaced
@@ -115,7 +115,8 @@ def new_model(token_rows: TokenRows, counts: np.ndarray, options: TrainingOption
     size, has_tree = options.vector_size, options.loss_record.has_tree
     inputs = aligned_zeros(token_rows.count, size)
     random = np.random.default_rng([options.seed, run])
-    for rows in np.array_split(inputs, 1 + inputs.size // 2**16):  # Parts that stay in the cache.
+    for block in row_slices(inputs):
+        rows = inputs[block]
         drawn = random.random((len(rows), padded(size, START_UNIT)), np.float32)
         rows[:, :size] = (drawn[:, :size] - 0.5) * (2 / size)
     outputs = aligned_zeros(len(counts) - has_tree, size)
