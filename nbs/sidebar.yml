@@ -54,6 +54,7 @@ website:
               - internals/base/parallel.ipynb
               - internals/base/progress.ipynb
               - internals/base/strings.ipynb
+              - internals/base/unicode.ipynb
               - internals/base/ngrams.ipynb
               - internals/base/cosine.ipynb
               - internals/base/gensim_names.ipynb
@@ -71,6 +72,7 @@ website:
               - internals/files/word2vec_reader.ipynb
               - internals/files/word2vec_writer.ipynb
               - internals/files/fasttext.ipynb
+              - internals/files/separated.ipynb
               - internals/files/tables.ipynb
               - internals/files/columns.ipynb
               - internals/files/counts.ipynb
@@ -103,6 +105,7 @@ website:
           - section: train
             contents:
               - internals/train/options.ipynb
+              - internals/train/epochs.ipynb
               - internals/train/losses.ipynb
               - internals/train/model.ipynb
               - internals/train/tree.ipynb
@@ -146,6 +149,7 @@ website:
               - internals/cli/parser.ipynb
               - internals/cli/console.ipynb
               - internals/cli/paths.ipynb
+              - internals/cli/replacing.ipynb
               - internals/cli/training.ipynb
               - internals/cli/word_commands.ipynb
               - internals/cli/sentence_commands.ipynb

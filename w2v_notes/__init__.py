@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from .vectors import WordVectors
     from .word2vec import Word2Vec
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["SentenceEncoder", "SentenceIndex", "Word2Vec", "WordVectors", "tokenize"]
 
 _MODULE_OF = {

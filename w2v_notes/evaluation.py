@@ -27,12 +27,14 @@ def _cosines(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     "The cosine between each row of `left` and the same row of `right`."
     return np.sum(unit(left) * unit(right), axis=1)
 
-# %% ../nbs/11_evaluation.ipynb #2eaaae11
-def word_similarity(vectors: Any, pairs: BenchmarkSource, *, encoding: str | None = None) -> Correlation:
+# %% ../nbs/11_evaluation.ipynb #c450b546
+def word_similarity(
+    vectors: Any, pairs: BenchmarkSource, *, encoding: str | None = None, separator: str | None = None
+) -> Correlation:
     """How well the cosines of `WordVectors` follow `pairs`, a file or rows of (word, word, score).
 
     Case is ignored. A pair with a word that has no vector is left out, and lowers the coverage."""
-    rated = read_word_pairs(pairs, encoding)
+    rated = read_word_pairs(pairs, encoding, separator)
     both, known, built = pair_vectors(vectors, [(pair.first, pair.second) for pair in rated])
     cosines = _cosines(both[known, 0], both[known, 1])
     scores = [pair.score for pair, keep in zip(rated, known, strict=True) if keep]
@@ -47,20 +49,21 @@ def _best_answers(units: np.ndarray, given: np.ndarray, lookup: CaselessRows) ->
     best = scores.argmax(axis=1)
     return np.where(scores[np.arange(len(best)), best] > -np.inf, lookup.first_spelling[best], -1)
 
-# %% ../nbs/11_evaluation.ipynb #f3befc9a
+# %% ../nbs/11_evaluation.ipynb #b7ec639a
 def analogies(
     vectors: Any,
     questions: BenchmarkSource,
     *,
     restrict_vocab: int | None = 30_000,
     encoding: str | None = None,
+    separator: str | None = None,
 ) -> Accuracy:
     """How often `WordVectors` answer `questions`: a file, or rows of ([section,] a, b, c, answer).
 
     Only the first `restrict_vocab` words take part (None: all). Case is ignored. A question with any
     other word is left out, and lowers the coverage."""
     limit = None if restrict_vocab is None else integer("restrict_vocab", restrict_vocab)
-    asked, lookup = read_analogies(questions, encoding), CaselessRows(vectors, limit)
+    asked, lookup = read_analogies(questions, encoding, separator), CaselessRows(vectors, limit)
     rows = lookup.find([question[1:] for question in asked], 4)
     answered = rows.min(axis=1) >= 0
     rows, units = rows[answered], unit(vectors.matrix[:limit], np.float32)
@@ -71,14 +74,16 @@ def analogies(
         correct[start : start + size] = _best_answers(units, batch[:, :3], lookup) == batch[:, 3]
     return count_answers([question.section for question in asked], answered, correct)
 
-# %% ../nbs/11_evaluation.ipynb #6102adab
-def sts(encoder: Any, pairs: BenchmarkSource, *, encoding: str | None = None) -> Correlation:
+# %% ../nbs/11_evaluation.ipynb #c9531cc5
+def sts(
+    encoder: Any, pairs: BenchmarkSource, *, encoding: str | None = None, separator: str | None = None
+) -> Correlation:
     """How well a fitted `SentenceEncoder` follows `pairs`, a file or rows of (sentence, sentence, score).
 
     Every pair counts. One with a sentence of no known word has cosine 0, and lowers the coverage."""
     if not hasattr(encoder, "transform"):
         raise TypeError(f"expected a fitted SentenceEncoder, not {type(encoder).__name__}")
-    if not (rated := read_sentence_pairs(pairs, encoding)):
+    if not (rated := read_sentence_pairs(pairs, encoding, separator)):
         raise ValueError("there are no pairs to score")
     first, second, scores = map(list, zip(*rated, strict=True))
     left, right = np.asarray(encoder.transform(first)), np.asarray(encoder.transform(second))

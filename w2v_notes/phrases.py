@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['npmi', 'join_phrases', 'find_phrases']
 
-# %% ../nbs/15_phrases.ipynb #f15022ce
+# %% ../nbs/15_phrases.ipynb #96236773
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -19,17 +19,23 @@ def npmi(pair: Any, first: Any, second: Any, total: int) -> Any:
     p_ab, p_a, p_b = pair / total, first / total, second / total
     return np.minimum(np.log(p_ab / (p_a * p_b)) / -np.log(p_ab), 1)  # Rounding could pass 1.
 
-# %% ../nbs/15_phrases.ipynb #3894b9bb
+# %% ../nbs/15_phrases.ipynb #5cc3b012
 def join_phrases(sentence: Sequence[str], phrases: Container[tuple[str, ...]]) -> list[tuple[str, ...]]:
-    "`sentence` as units of up to four words."
+    "`sentence` as units of up to four words. `phrases` maps each to its score, or is a set of equals."
+    scores = phrases if isinstance(phrases, Mapping) else {}
+    starting: list[tuple[str, ...]] = [(word,) for word in sentence]
+    for at in reversed(range(len(sentence))):
+        for run in (tuple(sentence[at : at + length]) for length in (2, 3, 4)):
+            rivals = (starting[at + i] for i in range(1, len(run)) if i + len(starting[at + i]) > len(run))
+            if run in phrases and all(scores.get(rival, 0) <= scores.get(run, 0) for rival in rivals):
+                starting[at] = run
     units, at = [], 0
     while at < len(sentence):
-        runs = [tuple(sentence[at : at + length]) for length in (4, 3, 2)]
-        units.append(next((run for run in runs if run in phrases), (sentence[at],)))
-        at += len(units[-1])
+        units.append(starting[at])
+        at += len(starting[at])
     return units
 
-# %% ../nbs/15_phrases.ipynb #a2004604
+# %% ../nbs/15_phrases.ipynb #866da7cc
 def find_phrases(
     sentences: Sequence[Sequence[str]], threshold: float, min_count: int = 5
 ) -> dict[tuple, float]:
@@ -39,7 +45,7 @@ def find_phrases(
         joined = [join_phrases(sentence, phrases) for sentence in sentences]
         units = Counter(unit for sentence in joined for unit in sentence)
         pairs, total = Counter(pair for sentence in joined for pair in pairwise(sentence)), units.total()
-        for (a, b), count in pairs.items():
-            if count >= min_count and (score := npmi(count, units[a], units[b], total)) >= threshold:
-                phrases[a + b] = float(score)
+        frequent = [(a, b, count) for (a, b), count in pairs.items() if count >= min_count]
+        scored = [(float(npmi(count, units[a], units[b], total)), a + b) for a, b, count in frequent]
+        phrases = {phrase: score for score, phrase in sorted(scored) if score >= threshold} | phrases
     return phrases

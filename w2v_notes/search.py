@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SentenceIndex']
 
-# %% ../nbs/api/search.ipynb #618fb9f6
+# %% ../nbs/api/search.ipynb #a87b833b
 import threading
 from collections.abc import Iterable, Iterator
 from copy import copy
@@ -16,14 +16,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from .base.checks import PathLike, flag, integer, number, positive, warn
+from .base.checks import PathLike, flag, integer, number, positive
 from .base.cosine import normalise, unit
+from .files.columns import Columns, is_frame
 from .files.locks import FileStamp, save_unless_changed
 from .files.native import load_native, save_native
-from .files.vector_table import oldest_version
+from .files.vector_table import oldest_version, unless_none
 from .results.rows import Duplicate, Hit, ResultRows
 from .sentence.batches import checked_sentences
-from .sentence.ids import as_ids, ids_from_text, new_ids
+from .sentence.ids import as_ids, check_labels, ids_from_text, ids_in_cells, new_ids
 from w2v_notes.sentence.index import (
     SEGMENT_ROWS,
     Contents,
@@ -35,9 +36,11 @@ from w2v_notes.sentence.index import (
 from .sentence.nearest import close_pairs, nearest
 from .sentences import SentenceEncoder, encoded, fit_of, pack_encoder, unpack_encoder
 from .text.corpus import check_sentences, sentences_and_ids, sentences_of
+from .text.lookup import TokenRows
+from .text.misreading import check_reading
 from .text.tokenizers import TokenizerChoice, token_list
 
-# %% ../nbs/api/search.ipynb #cbd84624
+# %% ../nbs/api/search.ipynb #981571fa
 _VERSION = 3
 _IDS_VERSION = 3  # The first that holds ids.
 _SAVING = threading.Lock()
@@ -54,42 +57,28 @@ def _chunks(items: Iterator) -> Iterator[list]:
         yield chunk
 
 
-def _floats(query: Any) -> np.ndarray | None:
-    "`query` as an array, if it holds floating-point numbers."
+def _as_query(query: Any, token_rows: TokenRows, size: int) -> str | list[str] | np.ndarray:
+    "Text, tokens or a unit vector."
     is_numbers = isinstance(query, list | tuple) and all(isinstance(value, Real) for value in query)
-    if not (is_numbers or hasattr(query, "__array__")):
-        return None
-    values = np.asarray(query)
-    return values if values.dtype.kind == "f" and values.ndim else None
-
-
-def _as_query(query: Any, size: int) -> str | list[str] | np.ndarray:
-    "Text, tokens or a unit vector. Whole numbers are tokens, unless `transform` could have given them."
-    if (values := _floats(query)) is None:
+    if not ((is_numbers or hasattr(query, "__array__")) and token_rows.is_vector(np.asarray(query), size)):
         return _text_or_tokens(query)
-    fits = values.shape in ((size,), (1, size))
-    is_vector = (fits and values.dtype == np.float32) or (np.floor(values) < values).any()
-    usable = fits and np.isfinite(values).all()
-    if is_vector and usable:
-        return unit(values.reshape(size))
-    if is_vector:
+    if (values := np.asarray(query)).shape not in ((size,), (1, size)) or not np.isfinite(values).all():
         raise ValueError(f"a query vector must be {size} finite numbers; its shape is {values.shape}")
-    if usable:
-        warn("whole numbers are read as tokens; to search by this vector, make it a float32 array")
-    return token_list(query)
+    return unit(values.reshape(size))
 
-# %% ../nbs/api/search.ipynb #de1456d1
+# %% ../nbs/api/search.ipynb #9d183d36
 class SentenceIndex:
     "Sentences and their vectors, searched by cosine. It keeps the fit that `encoder` has now."
 
     _file: FileStamp | None = None  # The file that it was last loaded from or saved to.
+    _gave_ids: bool | None = None  # Whether it has numbered sentences itself. Files up to 0.1.0 do not say.
 
     def __init__(self, encoder: SentenceEncoder) -> None:
         if not isinstance(encoder, SentenceEncoder):
             raise TypeError(f"encoder must be a fitted SentenceEncoder, not {type(encoder).__name__}")
         fit_of(encoder)  # Raises unless it is fitted.
         self._encoder = copy(encoder)
-        self._store = Store(Contents.of([]))
+        self._store, self._gave_ids = Store(Contents.of([])), False
 
     @property
     def encoder(self) -> SentenceEncoder:
@@ -101,20 +90,25 @@ class SentenceIndex:
         sentences: Any,
         *,
         ids: Iterable[int | str] | None = None,
-        column: str | int | None = None,
+        column: Columns | None = None,
         id_column: str | int | None = None,
         encoding: str | None = None,
+        separator: str | None = None,
     ) -> Self:
         "Encode and store `sentences`. A known id's sentence is replaced. An error changes nothing."
-        if id_column is None:
-            checked_ids = None if ids is None else new_ids(ids)
-            self._store.add(self._encoded(sentences_of(sentences, column, encoding)), checked_ids)
-            return self
-        if ids is not None:
+        if id_column is not None and ids is not None:
             raise ValueError("pass ids= or id_column=, not both")
-        texts, read_ids = sentences_and_ids(sentences, column, id_column, encoding)
-        is_frame = hasattr(type(sentences), "columns")
-        return self.add(texts, ids=read_ids if is_frame else ids_from_text(read_ids, self))
+        if id_column is not None:
+            texts, read_ids = sentences_and_ids(sentences, column, id_column, encoding, separator)
+            return self.add(texts, ids=table_ids(self, read_ids, is_frame(sentences)))
+        if ids is None:
+            check_labels(sentences, self._store.contents.next_id)
+        checked_ids = None if ids is None else new_ids(ids)
+        segments = self._encoded(sentences_of(sentences, column, encoding, separator))
+        self._store.add(segments, checked_ids)
+        if ids is None and segments:
+            self._gave_ids = True
+        return self
 
     def remove(self, ids: Iterable[int | str]) -> Self:
         "Remove the sentences with these `ids`. If one is unknown, it raises `KeyError` and removes none."
@@ -130,11 +124,11 @@ class SentenceIndex:
         min_score: float | None = None,
     ) -> ResultRows[Hit]:
         "The `topn` sentences nearest to a text or vector, best first, as hits with `id`, `text` and `score`."
-        query = _as_query(query, self._vector_size)
-        (hits,) = self._search(iter([query]), topn, among, min_score)
-        if not hits and isinstance(query, list) and any(" " in token for token in query):
-            warn("search reads a list as one query's tokens; for several queries, use search_many")
-        return hits
+        token_rows = fit_of(self._encoder).token_rows
+        query = _as_query(query, token_rows, self._vector_size)
+        if isinstance(query, list):
+            check_reading([query], token_rows.keys, "For several queries, use search_many")
+        return self._search(iter([query]), topn, among, min_score)[0]
 
     def search_many(
         self,
@@ -145,7 +139,8 @@ class SentenceIndex:
         min_score: float | None = None,
     ) -> list[ResultRows[Hit]]:
         "What `search` gives for each query, and much faster than asking one at a time."
-        asked = (_as_query(query, self._vector_size) for query in check_sentences(queries))
+        token_rows, size = fit_of(self._encoder).token_rows, self._vector_size
+        asked = (_as_query(query, token_rows, size) for query in check_sentences(queries))
         return self._search(asked, topn, among, min_score)
 
     def duplicates(self, threshold: float = 0.95) -> ResultRows[Duplicate]:
@@ -168,6 +163,7 @@ class SentenceIndex:
     def save(self, path: PathLike) -> None:
         "Write the sentences, their ids and vectors, and the encoder to one safetensors file."
         arrays, metadata = pack_encoder(self._encoder)
+        metadata |= unless_none(gave_ids=self._gave_ids)
 
         def write() -> None:
             own_arrays, own_metadata = pack_contents(self._store.contents)
@@ -184,7 +180,9 @@ class SentenceIndex:
         file = load_native(path, "index", _VERSION, mmap=flag("mmap", mmap))
         index = cls(unpack_encoder(file, tokenizer))
         index._store = Store(unpack_contents(file, index._vector_size))
-        index._file = stamp
+        index._file, index._gave_ids = stamp, file.metadata.get("gave_ids")
+        if not isinstance(index._gave_ids, bool | None):
+            raise file.damaged("it does not say where its ids come from")
         return index
 
     def __len__(self) -> int:
@@ -248,7 +246,17 @@ class SentenceIndex:
     def _unit_rows(self, sentences: list) -> np.ndarray:
         return normalise(encoded(self._encoder, sentences))
 
-# %% ../nbs/api/search.ipynb #6bca3df1
+# %% ../nbs/api/search.ipynb #668b0a31
+def table_ids(index: SentenceIndex, cells: Any, are_typed: bool = False) -> Any:
+    "Internal: the ids in a table's `cells`, which must not be mixed with numbers that `index` gave out."
+    if len(index) and (0 in index if index._gave_ids is None else index._gave_ids):
+        raise ValueError(
+            "this index numbered its texts itself, so ids from id_column= would replace unrelated ones: "
+            "start a new index"
+        )
+    return cells if are_typed else ids_from_text(ids_in_cells(cells, index), index)
+
+
 def entries_of(index: SentenceIndex, ids: Iterable[int | str]) -> list[tuple[int | str, str]]:
     "Internal: each of `ids` with its text, much faster than asking for one at a time."
     contents, rows = index._store.find_all(as_ids(ids))

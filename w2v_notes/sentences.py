@@ -5,17 +5,21 @@
 # %% auto #0
 __all__ = ['SentenceEncoder']
 
-# %% ../nbs/api/sentences.ipynb #1c3dc7bc
+# %% ../nbs/api/sentences.ipynb #3c4e0788
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import fields
+from numbers import Number
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from .base.checks import PathLike, as_path, choice, deferred, flag, worker_count
+from .base.checks import PathLike, as_path, choice, deferred, flag, integer, worker_count
 from .base.parallel import map_in_order
+from .files.columns import Columns
 from .files.native import NativeFile, load_native, save_native
 from .files.vector_table import checked_table, oldest_version, pack_table, unless_none, unpack_table
 from .results.rows import Coverage, ResultRows, WordWeight, measure_coverage
@@ -29,9 +33,11 @@ from w2v_notes.sentence.fit import (
     unpack_fit,
     unpack_options,
 )
-from .sentence.frequencies import CountSource
+from .sentence.fitting import replay, spool
+from .sentence.frequencies import CountSource, Frequencies, counted_frequencies, is_by_frequency
 from .sentence.scikit import OUTPUTS, as_frame, not_fitted
 from .sentence.static_models import read_static_model, write_static_model
+from .sentence.teachers import as_teacher
 from .sentence.weightings import WEIGHTINGS, DistillingOptions, EncoderOptions
 from .text.corpus import sentences_of
 from .text.lookup import TokenRows
@@ -42,7 +48,7 @@ from .vectors import WordVectors, table_of, token_rows_of, vectors_from_table
 if TYPE_CHECKING:
     from w2v_notes.word2vec import Word2Vec
 
-# %% ../nbs/api/sentences.ipynb #35247dcd
+# %% ../nbs/api/sentences.ipynb #503157ca
 _VERSION = 3
 _OPTIONS = tuple(each.name for each in fields(EncoderOptions))
 _PARAMETERS = ("vectors", *_OPTIONS, "counts", "tokenizer", "workers")
@@ -80,6 +86,11 @@ def _reading(vectors: WordVectors, tokenizer: Any, phrases: bool, whole_tokens: 
     )
 
 
+def _is_same(one: Any, other: Any) -> bool:
+    is_plain = all(isinstance(each, Number | PathLike | tuple | dict) for each in (one, other))
+    return one is other or (is_plain and one == other)
+
+
 def _check_parameters(parameters: dict[str, Any]) -> EncoderOptions:
     vectors, counts, tokenizer = (parameters[name] for name in ("vectors", "counts", "tokenizer"))
     _model_options(vectors)
@@ -89,12 +100,14 @@ def _check_parameters(parameters: dict[str, Any]) -> EncoderOptions:
     worker_count(parameters["workers"])
     return EncoderOptions(**{name: parameters[name] for name in _OPTIONS}).for_size(vectors.vector_size)
 
-# %% ../nbs/api/sentences.ipynb #bae187a2
+# %% ../nbs/api/sentences.ipynb #af223683
 class SentenceEncoder:
     "Turns each sentence into the weighted mean of its words' vectors, less what all sentences share."
 
     _fit: EncoderFit | None
     _trained: WordVectors | None = None  # What `fit` made of an untrained model.
+    _start: EncoderFit | None = None  # As much of a fit as needs no sentences.
+    _rows: TokenRows | None = None
     _output = "default"
     phrases = normalize = False  # For a pickle from before these options.
 
@@ -118,9 +131,12 @@ class SentenceEncoder:
         _check_parameters(self.get_params())
 
     @classmethod
-    def from_pretrained(cls, name: PathLike, **options: Any) -> Self:
+    def from_pretrained(
+        cls, name: PathLike, *, revision: str | None = None, max_tokens: int | None = None, **options: Any
+    ) -> Self:
         "A static model, by its name on the Hugging Face hub or its folder. `options` go to the constructor."
-        tokenizer, matrix, normalize = read_static_model(name)
+        limit = None if max_tokens is None else integer("max_tokens", max_tokens)
+        tokenizer, matrix, normalize = read_static_model(name, revision, limit)
         vectors = vectors_from_table(checked_table(tokenizer.vocabulary(), matrix), tokenizer)
         as_published: dict[str, Any] = {"weighting": "mean", "components": 0, "normalize": normalize}
         return cls(vectors, **as_published | options)
@@ -133,21 +149,27 @@ class SentenceEncoder:
         *,
         vector_size: int | None = None,
         max_examples: int = 200_000,
-        column: str | int | None = None,
+        column: Columns | None = None,
         encoding: str | None = None,
+        separator: str | None = None,
         seed: int = 0,
+        pooling: str | None = None,
+        revision: str | None = None,
         progress: bool = True,
         workers: int | None = None,
     ) -> Self:
         "An encoder that is fitted to give nearly what the transformer `teacher` gives for text like this."
-        options = DistillingOptions(vector_size, max_examples, seed)
-        sentences, shown = sentences_of(sentences, column, encoding), flag("progress", progress)
-        vectors = vectors_from_table(*_distilled(teacher, sentences, options, shown, worker_count(workers)))
+        options = DistillingOptions(vector_size, max_examples, seed, pooling)
+        sentences, shown = sentences_of(sentences, column, encoding, separator), flag("progress", progress)
+        teacher = as_teacher(teacher, worker_count(workers), pooling, revision)
+        vectors = vectors_from_table(*_distilled(teacher, sentences, options, shown))
         return cls(vectors, weighting="mean", components=0, normalize=True, workers=workers)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in _PARAMETERS and name != "workers":
-            self._fit = self._trained = None  # A fit under the old options would be silently wrong.
+        is_kept = name in vars(self) and _is_same(vars(self)[name], value)
+        if name in _PARAMETERS and name != "workers" and not is_kept:
+            # A fit under the old options would be silently wrong.
+            self._fit = self._trained = self._start = self._rows = None
         super().__setattr__(name, value)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -155,26 +177,45 @@ class SentenceEncoder:
         vars(self).update({"_fit" if name == "_embedder" else name: state[name] for name in state})
 
     def fit(
-        self, sentences: Any, y: Any = None, *, column: str | int | None = None, encoding: str | None = None
+        self,
+        sentences: Any,
+        y: Any = None,
+        *,
+        column: Columns | None = None,
+        encoding: str | None = None,
+        separator: str | None = None,
     ) -> Self:
         "Learn the common components, and TF-IDF's weights, from one pass over `sentences`. `y` is ignored."
-        start, parts, trained = self._begin_fit(sentences_of(sentences, column, encoding))
-        self._fit, self._trained = fit_on_sentences(start, parts, worker_count(self.workers)), trained
+        with self._fitting(sentences_of(sentences, column, encoding, separator)) as (start, parts, trained):
+            self._fit, self._trained = fit_on_sentences(start, parts, worker_count(self.workers)), trained
         return self
 
     def transform(
-        self, sentences: Any, *, column: str | int | None = None, encoding: str | None = None
+        self,
+        sentences: Any,
+        *,
+        column: Columns | None = None,
+        encoding: str | None = None,
+        separator: str | None = None,
     ) -> np.ndarray:
         "A float32 row for each sentence. A sentence with no known word gets zeros."
-        checked = checked_sentences(self._ready().token_rows, sentences_of(sentences, column, encoding))
+        checked = checked_sentences(
+            self._ready().token_rows, sentences_of(sentences, column, encoding, separator)
+        )
         return self._as_output(encoded(self, checked), sentences)
 
     def fit_transform(
-        self, sentences: Any, y: Any = None, *, column: str | int | None = None, encoding: str | None = None
+        self,
+        sentences: Any,
+        y: Any = None,
+        *,
+        column: Columns | None = None,
+        encoding: str | None = None,
+        separator: str | None = None,
     ) -> np.ndarray:
         "The same as `fit` and then `transform`, but `sentences` is read only once."
-        start, parts, trained = self._begin_fit(sentences_of(sentences, column, encoding))
-        self._fit, rows = fit_and_pool(start, list(parts), worker_count(self.workers))
+        with self._fitting(sentences_of(sentences, column, encoding, separator)) as (start, parts, trained):
+            self._fit, rows = fit_and_pool(start, list(parts), worker_count(self.workers))
         self._trained = trained
         return self._as_output(rows, sentences)
 
@@ -192,8 +233,10 @@ class SentenceEncoder:
 
     def explain(self, sentence: Any) -> ResultRows[WordWeight]:
         "Each token of one sentence, as rows with `word`, `weight` and `known`. With no vector, it weighs 0."
-        needs_fit = self._fit or WEIGHTINGS[self.weighting].from_sentences
-        fit = self._ready() if needs_fit else self._fit_on_vectors()
+        if self._fit or WEIGHTINGS[self.weighting].from_sentences or lacks_frequencies(self):
+            fit = self._ready()
+        else:
+            fit = self._start = self._start or self._fit_on_vectors(self._token_rows())
         sentence = sentence if isinstance(sentence, str) else token_list(sentence)
         tokens, rows = fit.token_rows.tokens(sentence), fit.token_rows.encode([sentence])
         weights, known = np.zeros(len(tokens)), (rows.ids >= 0) & (rows.ids < fit.token_rows.count)
@@ -201,12 +244,17 @@ class SentenceEncoder:
         return ResultRows(map(WordWeight, tokens, weights.tolist(), known.tolist()))
 
     def coverage(
-        self, sentences: Any, *, column: str | int | None = None, encoding: str | None = None
+        self,
+        sentences: Any,
+        *,
+        column: Columns | None = None,
+        encoding: str | None = None,
+        separator: str | None = None,
     ) -> Coverage:
         "How many tokens of `sentences` have a vector, and which sentences have none that does."
         token_rows = self._fit.token_rows if self._fit else self._token_rows()
         threads = reading_threads(token_rows, worker_count(self.workers))
-        parts = batches(sentences_of(sentences, column, encoding))
+        parts = batches(sentences_of(sentences, column, encoding, separator))
         return measure_coverage(map_in_order(token_rows.encode, parts, threads))
 
     def save(self, path: PathLike) -> None:
@@ -219,9 +267,9 @@ class SentenceEncoder:
         "Open a saved encoder. With `mmap`, its vectors stay on disk. Give a custom `tokenizer` again."
         return unpack_encoder(load_native(path, "encoder", _VERSION, mmap=flag("mmap", mmap)), tokenizer, cls)
 
-    def save_pretrained(self, folder: PathLike) -> None:
+    def save_pretrained(self, folder: PathLike, *, exact: bool = True) -> None:
         "Write a folder that model2vec, sentence-transformers and `from_pretrained` open."
-        write_static_model(self._ready(), as_path(folder))
+        write_static_model(self._ready(), as_path(folder), flag("exact", exact))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         "The constructor's arguments, by name. With `deep`, a `Word2Vec`'s too, such as `vectors__window`."
@@ -230,12 +278,13 @@ class SentenceEncoder:
         return own | {_NESTED + name: value for name, value in nested.items()}
 
     def set_params(self, **parameters: Any) -> Self:
-        "Change some of those arguments. Any but `workers` discards the fit."
+        "Change some of those arguments. A new value for any but `workers` discards the fit."
         vectors = parameters.get("vectors", self.vectors)
         nested = {_NESTED + name: name for name in _model_options(vectors)}
         for name in parameters:
             choice("a parameter of SentenceEncoder", name, [*_PARAMETERS, *nested])
-        if changes := {nested[name]: parameters.pop(name) for name in nested if name in parameters}:
+        changes = {nested[name]: parameters.pop(name) for name in nested if name in parameters}
+        if not all(_is_same(getattr(vectors, name), value) for name, value in changes.items()):
             parameters["vectors"] = _changed_model(vectors, **changes)
         _check_parameters(self.get_params(deep=False) | parameters)
         for name, value in parameters.items():
@@ -266,7 +315,7 @@ class SentenceEncoder:
     def __sklearn_is_fitted__(self) -> bool:
         if self._fit is not None or not isinstance(self.vectors, WordVectors):
             return self._fit is not None
-        return not _check_parameters(self.get_params()).needs_sentences
+        return not (_check_parameters(self.get_params()).needs_sentences or lacks_frequencies(self))
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
@@ -279,21 +328,30 @@ class SentenceEncoder:
         )
 
     def _token_rows(self) -> TokenRows:
-        return _reading(self.vectors_, self.tokenizer, self.phrases)
+        self._rows = self._rows or _reading(self.vectors_, self.tokenizer, self.phrases)
+        return self._rows
 
-    def _fit_on_vectors(self, trained: WordVectors | None = None) -> EncoderFit:
-        options, vectors = _check_parameters(self.get_params()), trained or self.vectors_
-        return fit_on_vectors(_reading(vectors, self.tokenizer, self.phrases), vectors, options, self.counts)
+    def _fit_on_vectors(
+        self, token_rows: TokenRows, vectors: WordVectors | None = None, counted: Frequencies | None = None
+    ) -> EncoderFit:
+        options = _check_parameters(self.get_params())
+        return fit_on_vectors(token_rows, vectors or self.vectors_, options, self.counts, counted)
 
-    def _begin_fit(self, sentences: Iterable) -> tuple[EncoderFit, Iterable, WordVectors | None]:
+    @contextmanager
+    def _fitting(self, sentences: Iterable) -> Iterator[tuple[EncoderFit, Iterable, WordVectors | None]]:
         "The fit so far, the batches of known rows, and any vectors trained for it. The old fit stays."
         trained, workers = None, worker_count(self.workers)
         if not isinstance(self.vectors, WordVectors):
             model = _changed_model(self.vectors, **unless_none(tokenizer=self.tokenizer))
             trained = model.fit(sentences := list(sentences), progress=False).vectors()
-        start = self._fit_on_vectors(trained)
-        parts = known_rows(start.token_rows, checked_sentences(start.token_rows, sentences), workers)
-        return start, parts, trained
+        token_rows = _reading(trained or self.vectors_, self.tokenizer, self.phrases)
+        parts = known_rows(token_rows, checked_sentences(token_rows, sentences), workers)
+        if not lacks_frequencies(self):
+            yield self._fit_on_vectors(token_rows, trained), parts, trained
+            return
+        with TemporaryFile() as file:
+            counted = counted_frequencies(token_rows.words, spool(parts, file))
+            yield self._fit_on_vectors(token_rows, trained, counted), replay(file), trained
 
     def _as_output(self, rows: np.ndarray, source: Any) -> Any:
         is_plain = self._output == "default"
@@ -301,14 +359,23 @@ class SentenceEncoder:
 
     def _ready(self) -> EncoderFit:
         if not self.__sklearn_is_fitted__():
-            raise not_fitted("this encoder is not fitted with its current options: call fit(sentences)")
-        self._fit = self._fit or self._fit_on_vectors()
+            fix = ", or pass counts=" * lacks_frequencies(self)
+            raise not_fitted(f"this encoder is not fitted with its current options: call fit(sentences){fix}")
+        self._fit = self._fit or self._fit_on_vectors(_reading(self.vectors_, self.tokenizer, self.phrases))
         return self._fit
 
-# %% ../nbs/api/sentences.ipynb #304e402b
+# %% ../nbs/api/sentences.ipynb #063f2eb4
 def fit_of(encoder: SentenceEncoder) -> EncoderFit:
     "Internal: what `encoder` has learnt, or an error if it is not fitted."
     return encoder._ready()
+
+
+def lacks_frequencies(encoder: SentenceEncoder) -> bool:
+    "Internal: whether it needs p(w), and can get that only by counting sentences."
+    vectors = encoder.vectors
+    if not isinstance(vectors, WordVectors) or vectors.counts is not None or encoder.counts is not None:
+        return False
+    return _check_parameters(encoder.get_params()).needs_frequencies and not is_by_frequency(vectors.words)
 
 
 def encoded(encoder: SentenceEncoder, sentences: Iterable) -> np.ndarray:

@@ -5,18 +5,23 @@
 # %% auto #0
 __all__ = ['tokenize']
 
-# %% ../nbs/api/tokens.ipynb #57b355b5
+# %% ../nbs/api/tokens.ipynb #f4b79090
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from .files.columns import Columns
 from .sentence.batches import batches
+from .text.blocks import SAMPLE_SIZE
 from .text.corpus import sentences_of
 from .text.tokenizers import Tokenizer, TokenizerChoice, as_tokenizer, check_tokenizer, token_list
 
-# %% ../nbs/api/tokens.ipynb #f2a1502a
+# %% ../nbs/api/tokens.ipynb #021f1f6b
 def _token_lists(sentences: Iterable, tokenizer: Tokenizer) -> Iterator[list[str]]:
-    for batch in batches(sentences):
-        split = iter(tokenizer.split_many([item for item in batch if isinstance(item, str)]))
+    for number, batch in enumerate(batches(sentences)):
+        texts = [item for item in batch if isinstance(item, str)]
+        if number == 0:
+            tokenizer = tokenizer.suited_to("\n".join(texts)[:SAMPLE_SIZE])
+        split = iter(tokenizer.split_many(texts))
         yield from (next(split) if isinstance(item, str) else token_list(item) for item in batch)
 
 
@@ -24,9 +29,10 @@ def tokenize(
     sentences: Any,
     tokenizer: TokenizerChoice = "words",
     *,
-    column: str | int | None = None,
+    column: Columns | None = None,
     encoding: str | None = None,
+    separator: str | None = None,
 ) -> Iterator[list[str]]:
     "A list of tokens for each of `sentences`, or for each row's text in a `column` of a table."
     chosen = as_tokenizer(check_tokenizer("tokenizer", tokenizer))
-    return _token_lists(sentences_of(sentences, column, encoding), chosen)
+    return _token_lists(sentences_of(sentences, column, encoding, separator), chosen)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['WordVectors']
 
-# %% ../nbs/api/vectors.ipynb #d6c786fd
+# %% ../nbs/api/vectors.ipynb #1f0cf127
 import shutil
 from collections.abc import Iterable, Iterator
 from html import escape
@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 
-from .base.checks import PathLike, flag, integer, number
+from .base.checks import PathLike, flag, integer, is_missing, number
 from .base.cosine import best_rows, cosines, unit
 from .base.gensim_names import advice
 from .files.native import load_native, native_kind, starts_like_native
@@ -34,18 +34,22 @@ from .files.word2vec_writer import write_vectors
 from .results.neighbours import nearest_rows
 from .text.lookup import TokenRows, unknown_word
 from .text.pieces import PieceTokenizer, pack_pieces
-from .text.tokenizers import TokenizerChoice, is_missing, saved_tokenizer, token_list
+from .text.tokenizers import TokenizerChoice, saved_tokenizer, token_list
 
 # %% ../nbs/api/vectors.ipynb #eaf096ff
 if TYPE_CHECKING:  # So that signatures show this name, and not the long union behind it.
     from numpy.typing import ArrayLike
 
-# %% ../nbs/api/vectors.ipynb #7726ee56
-def _terms(given: Any, sign: float) -> list[tuple[Any, float]]:
+# %% ../nbs/api/vectors.ipynb #eb14d6c4
+def _terms(given: Any, sign: float, vectors: "WordVectors") -> list[tuple[Any, float]]:
     "One side of a query, as (word or vector, weight) pairs."
     if given is None:
         return []
-    is_vector = isinstance(given, np.ndarray) and given.ndim < 2 and given.dtype.kind == "f"
+    is_vector = (
+        isinstance(given, np.ndarray)
+        and given.ndim < 2
+        and (given.dtype.kind == "f" or vectors._token_rows.is_vector(given, vectors.vector_size))
+    )
     terms = (
         [given] if is_vector or isinstance(given, str | bytes) or not isinstance(given, Iterable) else given
     )
@@ -76,7 +80,7 @@ def _preview(word: str, vector: np.ndarray, count: int | None) -> str:
     # Jupyter reads $x$ as mathematics, unless the dollars are in code.
     return f"<tr><td><code>{escape(repr(word[:40])[1:-1])}</code></td>{counted}<td>{numbers}</td></tr>"
 
-# %% ../nbs/api/vectors.ipynb #faf11505
+# %% ../nbs/api/vectors.ipynb #0d0bc1e9
 class WordVectors:
     "A vocabulary with one float32 vector for each word."
 
@@ -153,7 +157,7 @@ class WordVectors:
         "The words nearest to the sum of `positive` less that of `negative`, as (word, cosine), best first."
         count = None if topn is None else integer("topn", topn, 0)
         limit = None if restrict_vocab is None else integer("restrict_vocab", restrict_vocab)
-        query, own_rows = self._query(_terms(positive, 1) + _terms(negative, -1), skip_unknown)
+        query, own_rows = self._query(_terms(positive, 1, self) + _terms(negative, -1, self), skip_unknown)
         matrix = as_matrix(self.matrix, len(self))[:limit]
         if count is None:
             if among is not None:
@@ -178,7 +182,7 @@ class WordVectors:
         if isinstance(queries, str):
             raise TypeError(f"expected a list of queries, not one string: try [{queries[:60]!r}]")
         count, matrix = integer("topn", topn, 0), as_matrix(self.matrix, len(self))
-        asked = [self._query(_terms(query, 1), skip_unknown) for query in queries]
+        asked = [self._query(_terms(query, 1, self), skip_unknown) for query in queries]
         rows = np.arange(len(matrix)) if among is None else self._rows_among(among, len(matrix))
         spare = max((len(own_rows) for _, own_rows in asked), default=0)
         found = nearest_rows(np.array([query for query, _ in asked]), matrix, rows, count + spare)

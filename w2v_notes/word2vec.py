@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Word2Vec']
 
-# %% ../nbs/api/word2vec.ipynb #48fb27b0
+# %% ../nbs/api/word2vec.ipynb #cdaf4935
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import fields, replace
@@ -15,18 +15,20 @@ import numpy as np
 
 from .base.checks import PathLike, as_path
 from .base.gensim_names import advice
+from .files.columns import Columns
 from .files.native import native_kind
 from .files.vector_table import VectorTable, checked_table
 from .text.corpus import Corpus
 from .text.lookup import TokenRows
 from .text.tokenizers import TokenizerChoice
 from .train.checkpoint import load_model, save_model
+from .train.collocations import with_phrase_words
 from .train.model import Model, table_of_kind
 from .train.options import TrainingOptions
 from .train.run import Run
 from .vectors import WordVectors, vectors_from_table
 
-# %% ../nbs/api/word2vec.ipynb #0c113f1c
+# %% ../nbs/api/word2vec.ipynb #6a54a270
 _OPTIONS = tuple(each.name for each in fields(TrainingOptions))
 
 
@@ -47,7 +49,7 @@ class Word2Vec:
         negative: int = 5,
         ns_exponent: float = 0.75,
         sample: float = 1e-3,
-        epochs: int = 5,
+        epochs: int | None = None,
         alpha: float | None = None,
         workers: int | None = None,
         seed: int = 0,
@@ -69,6 +71,8 @@ class Word2Vec:
         self._model: Model | None = None
 
     def __getattr__(self, name: str) -> Any:
+        if name == "epochs" and self._options.epochs is None and self._model:
+            return self._model.fingerprint["epochs"]
         if name in _OPTIONS:
             return getattr(self._options, name)
         raise AttributeError(f"Word2Vec has no attribute {name!r}{advice(name)}")
@@ -96,8 +100,9 @@ class Word2Vec:
         self,
         corpus: Any,
         *,
-        column: str | int | None = None,
+        column: Columns | None = None,
         encoding: str | None = None,
+        separator: str | None = None,
         progress: bool = True,
         checkpoint: PathLike | None = None,
         callback: Callable[["Word2Vec"], Any] | None = None,
@@ -107,7 +112,7 @@ class Word2Vec:
         "Train afresh on `corpus`: a file, a folder, a list of `Path`s, or an iterable of sentences."
         start = _checked_start(initial_vectors, self.vector_size)
         run = Run(self._options, progress, checkpoint, client, initial_vectors=start)
-        return self._train(run, Corpus.of(corpus, self.tokenizer, encoding, column), callback)
+        return self._train(run, Corpus.of(corpus, self.tokenizer, encoding, column, separator), callback)
 
     def update(
         self,
@@ -115,8 +120,9 @@ class Word2Vec:
         *,
         epochs: int | None = None,
         alpha: float | None = None,
-        column: str | int | None = None,
+        column: Columns | None = None,
         encoding: str | None = None,
+        separator: str | None = None,
         progress: bool = True,
         checkpoint: PathLike | None = None,
         callback: Callable[["Word2Vec"], Any] | None = None,
@@ -125,16 +131,15 @@ class Word2Vec:
         "Go on training with more text, which may have new words. `epochs` and `alpha` hold for this call."
         options = _changed(self._options, epochs=epochs, alpha=alpha)
         run = Run(options, progress, checkpoint, client, earlier=self._trained())
-        return self._train(run, Corpus.of(corpus, self.tokenizer, encoding, column), callback)
+        return self._train(run, Corpus.of(corpus, self.tokenizer, encoding, column, separator), callback)
 
     def vectors(self, kind: str | None = None) -> WordVectors:
         'A copy of the `"input"` or `"output"` vectors, or their `"mean"`: the default where it exists.'
         model, kind = self._trained(), self._options.vector_kind(kind)
         table = table_of_kind(kind, model.token_rows, model.inputs, model.outputs, self.vector_size)
         own = np.require(table.matrix, requirements="O")  # Copied, unless it is a new array already.
-        return vectors_from_table(
-            table._replace(matrix=own, counts=model.counts).checked(), model.token_rows.tokenizer
-        )
+        table = with_phrase_words(table._replace(matrix=own, counts=model.counts), self.max_vocab_size)
+        return vectors_from_table(table.checked(), model.token_rows.tokenizer)
 
     def save(self, path: PathLike) -> None:
         "Save the whole model, so that it can go on training. For the vectors alone, save `vectors()`."
@@ -215,7 +220,13 @@ def _checked_start(vectors: Any, vector_size: int) -> VectorTable | None:
         raise ValueError(f"initial_vectors= has {size} dimensions; pass vector_size={size}")
     return checked_table(vectors.words, vectors.matrix)  # Checks them again, in case they were edited.
 
-# %% ../nbs/api/word2vec.ipynb #544ceca4
+# %% ../nbs/api/word2vec.ipynb #cd26a8a8
 def untrained_options(model: Any) -> dict[str, Any] | None:
     "Internal: the constructor's arguments, if `model` is a `Word2Vec` that has not been trained."
     return dict(vars(model._options)) if isinstance(model, Word2Vec) and not model._model else None
+
+
+def epoch_of(model: Word2Vec) -> str:
+    "Internal: how far its latest run has come, as in `3 of 20`."
+    state = model._trained()
+    return f"{state.epochs_done} of {state.fingerprint['epochs']}"

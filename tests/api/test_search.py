@@ -8,7 +8,7 @@ from copy import copy
 import numpy as np
 import pandas as pd
 import pytest
-from folders import TESTS
+from folders import FIXTURES, TESTS
 from numpy.testing import assert_allclose
 from sentence_examples import random_sentences, word_vectors
 
@@ -123,8 +123,8 @@ def test_misuse_is_explained(encoder):
 
 def test_a_list_of_queries_is_not_silently_one_query(encoder):
     index = SentenceIndex(encoder).add(TEXT)
-    with pytest.warns(UserWarning, match="search_many"):
-        assert index.search(["the cat", "cat of w3"]) == []
+    with pytest.raises(ValueError, match="search_many"):
+        index.search(["the cat", "cat of w3"])
     assert index.search(["the", "cat"]) == index.search("the cat")
 
 
@@ -154,7 +154,7 @@ def test_ids_may_come_in_any_container_and_span_segments(encoder, spell):
         (["a", None], "found 'a', None"),
         (pd.array([1, None]), "all strings or all"),
         ([1, 2.5], "found 1, 2.5"),
-        ([1, 2**63], "64-bit"),
+        ([1, 2**63], "give larger ones as strings"),
         (np.array([True, False]), "found False"),
         ([1, 2], "ids are strings, not whole numbers"),
         ("ab", r"try \['ab'\]"),
@@ -207,9 +207,47 @@ def test_whole_numbers_are_tokens():
     index = SentenceIndex(encoder).add([[0], [1], [2]])
     for query in ([1, 1], np.array([1, 1]), [1.0], np.array([1, np.nan]), pd.Series([1, 1])):
         assert index.search(query)[0].id == 1
-    with pytest.warns(UserWarning, match="float32"):
-        assert index.search(np.ones(2))[0].id == 1
-    assert index.search(np.ones(2, np.float32))[0].id == 2
+    assert index.search(np.ones(2))[0].id == 1
+    assert index.search(np.ones(2, np.float32))[0].id == index.search(np.ones(2, np.int8))[0].id == 2
+
+
+@pytest.mark.parametrize("kind", [np.int8, np.int16, np.int64, float])
+def test_a_quantised_query_is_a_vector(encoder, kind):
+    index, [row] = SentenceIndex(encoder).add(TEXT), encoder.transform(["cat w3"])
+    rounded = np.round(127 * row / np.abs(row).max())
+    expected, vectors = index.search(np.float32(rounded)), encoder.vectors_
+    assert index.search(rounded.astype(kind)) == index.search(rounded.astype(kind).tolist()) == expected != []
+    assert vectors.most_similar(rounded.astype(kind)) == vectors.most_similar(np.float32(rounded))
+
+
+def test_a_frames_own_labels_are_never_counted_over(encoder):
+    frame = pd.DataFrame({"text": ["cat", "the", "of", "w1"], "keep": [False, True, False, True]})
+    for rows, options in ((frame[frame.keep], {"column": "text"}), (frame["text"][::-1], {})):
+        with pytest.raises(ValueError, match="ids="):
+            SentenceIndex(encoder).add(rows, **options)
+        index = SentenceIndex(encoder).add(rows, ids=rows.index, **options)
+        assert all(frame.loc[each, "text"] == index[each] for each in index)
+    chunks = SentenceIndex(encoder).add(frame[:2], column="text").add(frame[2:], column="text")
+    assert [chunks[each] for each in frame.index] == frame["text"].tolist()
+
+
+def test_a_tables_ids_never_replace_rows_that_the_index_numbered(encoder, tmp_path):
+    SentenceIndex(encoder).add(["cat", "the", "of"]).remove([0]).save(tmp_path / "index")
+    for index in map(SentenceIndex.load, (tmp_path / "index", FIXTURES / "index-v1.safetensors")):
+        with pytest.raises(ValueError, match="numbered its texts itself"):
+            index.add(pd.DataFrame({"id": [1], "text": ["w1"]}), column="text", id_column="id")
+        assert index.add(["w1"], ids=[1])[1] == "w1"
+
+
+@pytest.mark.parametrize("later", ['{"id": 12.0, "text": "of"}', "id,text\n12.0,of\n,\n", "id,text\n12 ,of"])
+def test_a_whole_number_is_one_id_however_it_is_written(encoder, tmp_path, later):
+    index, path = SentenceIndex(encoder), tmp_path / "table"
+    for content in ('{"id": 12, "text": "cat"}', later):
+        path.write_text(content)
+        index.add(path, column="text", id_column="id")
+    assert {each: index[each] for each in index} == {"12": "of"}
+    path.write_text(f"id,text\n1.0,cat\n1.10,the\n{2**63},of")
+    assert list(index.add(path, column="text", id_column="id")) == ["12", "1.0", "1.10", str(2**63)]
 
 
 def test_min_score_keeps_a_hit_with_just_that_score(encoder):
@@ -246,8 +284,8 @@ def test_ids_from_a_table(encoder, tmp_path):
     for content, options, problem in [
         ("id,text\n1,cat\n,of\n", reading, "a.csv: line 3: there is no id"),
         ("key,text\n1,cat\n", reading, "no column 'id'; found 'key', 'text'"),
-        ("1,cat\n", {"column": 1, "id_column": "id"}, "both by name or by position"),
-        ("1,cat\n", {"column": 1, "id_column": 2}, "between 0 and 1"),
+        ("1,cat\n", {"column": 1, "id_column": "id"}, "no column 'id'"),
+        ("1,cat\n", {"column": 1, "id_column": 2}, "no column 2"),
         ("", {"id_column": "id"}, "needs column="),
         ("", {"ids": [1], **reading}, "not both"),
     ]:

@@ -23,7 +23,7 @@ from sentence_examples import (
 )
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from w2v_notes import SentenceEncoder, WordVectors
+from w2v_notes import SentenceEncoder, Word2Vec, WordVectors
 from w2v_notes.sif import exact_weight, iterated_estimate
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -84,8 +84,7 @@ def test_whitening_is_under_word_frequency():
 
 
 def test_whitening_fewer_words_than_dimensions_adds_no_noise():
-    with pytest.warns(UserWarning, match="only 59 of 100 directions"):
-        rows = SentenceEncoder(word_vectors(100), whiten=True, components=0).transform(WORDS)
+    rows = SentenceEncoder(word_vectors(100), whiten=True, components=0).transform(WORDS)
     assert np.linalg.matrix_rank(rows, tol=1e-5) == 59
 
 
@@ -197,38 +196,6 @@ def test_bad_counts_are_refused(counts):
         SentenceEncoder(VECTORS, counts=counts).fit(TRAIN)
 
 
-def test_counts_for_other_words_warn():
-    with pytest.warns(UserWarning, match="no word in counts="):
-        SentenceEncoder(VECTORS, counts={"chat": 5}).fit(TRAIN)
-
-
-def test_no_counts_means_a_zipf_estimate_and_untouched_vectors():
-    vectors = word_vectors(counts=None)
-    with pytest.warns(UserWarning, match="Zipf"):
-        encoder = SentenceEncoder(vectors, whiten=True).fit(TRAIN)
-    p = 1 / np.array([1, 3]) / sum(1 / rank for rank in range(1, len(WORDS) + 1))
-    assert_allclose(weights_of(encoder, "the cat"), 1e-3 / (1e-3 + p), rtol=1e-6)
-    assert vectors.counts is None
-    assert_array_equal(vectors.matrix, VECTORS.matrix)
-
-
-@pytest.mark.parametrize("key", [None, str.lower])
-def test_alphabetical_words_need_counts_only_where_frequency_matters(key):
-    words = ["<unk>", *sorted([*WORDS[:30], *map(str.upper, WORDS[31:])], key=key)]
-    vectors = WordVectors(words, VECTORS.matrix)
-    with pytest.raises(ValueError, match=r"alphabetical order.*counts="):
-        SentenceEncoder(vectors).fit(TRAIN)
-    assert len(SentenceEncoder(vectors, weighting="tfidf").fit(TRAIN).components_) == 1
-
-
-def test_sorted_ties_in_a_frequency_list_are_not_alphabetical_order():
-    rng = np.random.default_rng(0)
-    ranked = sorted((-count, f"w{n:04}") for n, count in enumerate(rng.zipf(2, 3000)))
-    vectors = WordVectors([word for _, word in ranked], np.ones((3000, 2), np.float32))
-    with pytest.warns(UserWarning, match="Zipf"):
-        SentenceEncoder(vectors, components=0).fit([])
-
-
 def test_cased_vectors_try_a_word_as_written_then_lower_cased():
     vectors = WordVectors(["Apple", "apple", "pie"], np.eye(3, dtype=np.float32))
     encoder = SentenceEncoder(vectors, components=0, a=0.5, counts={"apple": 1, "other": 1})
@@ -307,3 +274,23 @@ def test_a_matrix_edited_after_the_fit_is_refused(name, value):
     setattr(vectors.matrix, name, value)
     with pytest.raises(ValueError, match="edited"):
         encoder.transform(NEW)
+
+
+def test_explain_builds_its_tables_once(monkeypatch):
+    encoder = SentenceEncoder(VECTORS)
+    first = encoder.explain("the cat")
+    with monkeypatch.context() as patch:
+        patch.setattr("w2v_notes.sentences.fit_on_vectors", pytest.fail)
+        patch.setattr("w2v_notes.sentences.TokenRows", pytest.fail)
+        assert encoder.explain("the cat") == first and encoder.coverage(["cat"]).tokens == 1
+    assert encoder.set_params(a=0.1).explain("the cat")[0].weight > first[0].weight
+
+
+def test_setting_the_present_values_keeps_the_fit():
+    for vectors in (VECTORS, Word2Vec(vector_size=2, sample=0, epochs=3)):
+        encoder = SentenceEncoder(vectors, counts={"the": 6, "cat": 1}).fit(TRAIN)
+        rows = encoder.transform(TRAIN)
+        assert_array_equal(
+            encoder.set_params(**encoder.get_params()).set_params(a=1e-3).transform(TRAIN), rows
+        )
+        assert not encoder.set_params(a=0.1).__sklearn_is_fitted__()

@@ -11,7 +11,7 @@ from gensim.models.callbacks import CallbackAny2Vec
 from gensim.models.word2vec import LineSentence
 from topic_corpus import same_vectors, small_model, topic_lines
 
-from w2v_notes import SentenceEncoder, SentenceIndex, Word2Vec, WordVectors
+from w2v_notes import SentenceEncoder, Word2Vec, WordVectors
 
 LINES = topic_lines(1500)
 
@@ -85,13 +85,11 @@ def test_a_loaded_model_takes_this_machines_options(model, tmp_path):
 
 
 def test_warnings_name_the_callers_line(tmp_path):
-    vectors = WordVectors(["new york", "cat"], np.eye(2))
-    index = SentenceIndex(SentenceEncoder(vectors, weighting="mean", components=0)).add(["cat"])
     (tmp_path / "twice.txt").write_text("cat 1 0\ncat 0 1\n")
     with pytest.warns(UserWarning) as notes:
-        vectors.save(tmp_path / "spaces.txt")
-        WordVectors.load(tmp_path / "twice.txt")
-        index.search(["a dog", "a bird"])
+        vectors = WordVectors.load(tmp_path / "twice.txt")
+        SentenceEncoder(vectors, weighting="mean").fit(["cat"])
+        WordVectors(["cat"], np.eye(1), tokenizer=str.split).save(tmp_path / "cat.vec")
     assert [note.filename for note in notes] == [__file__] * 3
 
 

@@ -37,6 +37,11 @@ def test_cache_follows_a_callee_and_recovers_from_damage(tmp_path):
         entry.write_bytes(b"damaged")
     assert value_and_hits(2) == [b"2", b"0"]
     assert value_and_hits(2) == [b"2", b"1"]
+    for entry in cache.rglob("*caller*.nbc"):  # Inside the machine code, where a pickle stays well formed.
+        content = entry.read_bytes()
+        at = content.find(b"\x7fELF") + 64  # Elsewhere than on Linux, near the start.
+        entry.write_bytes(content[:at] + bytes(512) + content[at + 512 :])
+    assert value_and_hits(2) == [b"2", b"0"]
     assert value_and_hits(2, folder=package / "caller.py" / "no folder can be here") == [b"2", b"0"]
 
 

@@ -71,7 +71,9 @@ def sentiment(encoder, texts, truth):
 
 
 def measure(texts, truth):
-    model = w2v_notes.Word2Vec(tokenizer="whitespace").fit(texts["wikipedia"] + texts["reviews_train"])
+    model = w2v_notes.Word2Vec(tokenizer="whitespace", epochs=5).fit(
+        texts["wikipedia"] + texts["reviews_train"]
+    )
     vectors = model.vectors()
     figures = {"vocabulary": len(vectors)}
     for task in ("korsts", "reviews"):

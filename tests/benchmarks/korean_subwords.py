@@ -34,7 +34,9 @@ def accuracy(features, texts, truth):
 
 def similarity(data, texts, truth):
     for name, options in MODELS.items():
-        model = Word2Vec(**options).fit(texts["wikipedia"] + texts["reviews_train"], progress=False)
+        model = Word2Vec(**{"epochs": 5} | options).fit(
+            texts["wikipedia"] + texts["reviews_train"], progress=False
+        )
         pairs = word_similarity(vectors := model.vectors(), data / "words/wordsim353-ko.csv")
         words = {
             "wordsim": round(100 * pairs.spearman, 1),
@@ -45,7 +47,7 @@ def similarity(data, texts, truth):
 
 def reviews(_data, texts, truth):
     for name, options in REVIEW_MODELS.items():
-        vectors = Word2Vec(**options).fit(texts["reviews_train"], progress=False).vectors()
+        vectors = Word2Vec(**{"epochs": 5} | options).fit(texts["reviews_train"], progress=False).vectors()
         yield name, accuracy([SentenceEncoder(vectors), StandardScaler()], texts, truth)
     characters = TfidfVectorizer(analyzer="char_wb", ngram_range=(1, 3), min_df=2, sublinear_tf=True)
     yield "characters", accuracy([characters], texts, truth)

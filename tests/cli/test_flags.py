@@ -8,8 +8,7 @@ from command_line import as_json, error, ok, write_lines
 from model2vec import StaticModel
 from static_examples import LinearTeacher, static_folder
 
-from w2v_notes import SentenceEncoder
-from w2v_notes.sentence import distilling
+from w2v_notes import SentenceEncoder, sentences
 
 LINES = ["The cats of w3.", "w1 w2 w4", "the cat", "w5 of w6", "학교 w7"]
 
@@ -23,8 +22,8 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def teacher(monkeypatch):
-    real = distilling.as_teacher
-    monkeypatch.setattr(distilling, "as_teacher", lambda name, workers: real(LinearTeacher(), workers))
+    real = sentences.as_teacher
+    monkeypatch.setattr(sentences, "as_teacher", lambda name, *options: real(LinearTeacher(), *options))
 
 
 @pytest.mark.parametrize("arguments", ["--model static text text", "text --model=static text"])
@@ -55,11 +54,14 @@ def test_a_model_is_scored():
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("embed --model ./missing text -o rows.npy", "there is no folder ./missing"),
+        ("embed --model ./missing text -o rows.npy", "no such folder: ./missing"),
         ("embed --model static text -o rows.npy --limit 3", "--limit is for word vectors"),
-        ("distill ./missing text -o out", "there is no folder ./missing"),
+        ("distill ./missing text -o out", "no such folder: ./missing"),
         ("distill static text -o out --max-examples 0", "--max-examples must"),
         ("distill static text -o text", "text"),
+        ("index --model static text -o static/model.safetensors --force", "all of static is an input"),
+        ("embed --model static/other text -o rows.npy", "no such folder"),
+        ("embed text text -o rows.npy --max-tokens 3", "needs --model"),
     ],
 )
 def test_errors(command, message):

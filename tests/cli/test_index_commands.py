@@ -45,8 +45,22 @@ def test_a_known_id_is_replaced():
     assert "Added 1 line and replaced 1;" in run(f"index index - -o index {COLUMNS}", rows).err
     assert held() == TEXTS | {"7": "a bank", "E": "dog bank"}
     assert b"wet" not in Path("index").read_bytes()
-    ok("index lines - -o lines --column 1 --id-column 0", stdin=b"1\tbank\n9\tdog\n")
-    assert held("lines") == {0: "dog", 1: "bank", 2: "bank", 9: "dog"}
+
+
+def test_an_id_is_read_exactly_and_as_it_was_printed():
+    odd = [" a", "a", "-5", "@x", '"q', "two\nlines", "'tis"]
+    SentenceIndex(SentenceIndex.load("index").encoder).add(["dog"] * 7, ids=odd).save("odd")
+    printed = [line.partition("\t")[0] for line in ok("lookup odd").splitlines()]
+    for each, line in zip(odd, printed, strict=True):
+        assert found("--among -", "odd", line.encode()) == [each]
+        assert each in held("odd")
+        ok("remove odd --ids-from -", line.encode())
+        assert list(held("odd")) == odd[odd.index(each) + 1 :]
+
+
+def test_ids_that_are_printed_alike_are_not_guessed_at():
+    SentenceIndex(SentenceIndex.load("index").encoder).add(["dog"] * 2, ids=["-5", "'-5"]).save("odd")
+    assert "printed alike" in error("remove odd --ids-from -", b"'-5")
 
 
 def test_remove():
@@ -105,7 +119,7 @@ def test_duplicates():
         ("index index - -o index --id-column id", "", "needs --column"),
         (f"index index - -o index {COLUMNS}", "id,text\n1,dog\n1,bank\n", "'1' is given 2 times"),
         (f"index index - -o index {COLUMNS}", "id,text\n1,dog\n,bank\n", "line 3: there is no id"),
-        (f"index lines - -o lines {COLUMNS}", "id,text\nA,dog\n", "ids are whole numbers"),
+        (f"index lines - -o lines {COLUMNS}", "id,text\n1,dog\n2,dog\n", "numbered its texts itself"),
     ],
 )
 def test_a_mistake_changes_nothing(command, stdin, problem):

@@ -37,7 +37,8 @@ def saved_rows_are(expected):
 @pytest.mark.parametrize(
     ("flags", "options"),
     [
-        ("", {}),
+        ("", {"components": 0}),
+        ("--components 1", {}),
         ("--weighting tfidf --components 2", {"weighting": "tfidf", "components": 2}),
         ("--a 0.1 --components 0 --whiten", {"a": 0.1, "components": 0, "whiten": True}),
     ],
@@ -55,7 +56,7 @@ def test_rows_line_up_with_lines(source, end):
     Path("text").write_bytes(content := end.join(lines).encode("utf-16"))
     line = warning(f"embed v {source} -o rows.npy", stdin=content)
     assert "no known word in 3 of 9,006 lines (the first is line 2)" in line
-    assert saved_rows_are(SentenceEncoder(VECTORS).fit_transform(lines))
+    assert saved_rows_are(SentenceEncoder(VECTORS, components=0).transform(lines))
     assert not np.load("rows.npy")[[1, 2, -1]].any()
 
 
@@ -64,7 +65,7 @@ def test_a_named_pipe_is_read_once():
     os.mkfifo("pipe")
     threading.Thread(target=write_lines, args=("pipe", LINES), daemon=True).start()
     ok("embed v pipe other -o rows.npy")
-    assert saved_rows_are(SentenceEncoder(VECTORS).fit_transform(LINES + OTHER))
+    assert saved_rows_are(SentenceEncoder(VECTORS, components=0).transform(LINES + OTHER))
 
 
 def test_embedding_streams():
@@ -84,7 +85,7 @@ def test_a_fit_from_elsewhere_is_kept():
     expected = SentenceEncoder(VECTORS).fit(OTHER).transform(LINES)
     ok("embed v text -o rows.npy --fit-on other --save-encoder encoder")
     assert saved_rows_are(expected)
-    ok("index v other -o index")
+    ok("index v other -o index --fit-on other")
     for source in ("encoder", "index"):
         ok(f"embed {source} - -o rows.npy", stdin=LINES[3].encode())
         assert saved_rows_are(expected[3:4])
@@ -103,19 +104,19 @@ def test_a_late_error_leaves_the_earlier_file():
 
 
 def test_a_handful_of_sentences():
-    assert "pass --components 0" in warning("embed v - -o rows.npy", stdin=b"t1w1\nt2w2\n")
+    assert "pass --components 0" in warning("embed v - -o rows.npy --components 1", stdin=b"t1w1\nt2w2\n")
     assert saved_rows_are(SentenceEncoder(VECTORS, components=0).transform(["t1w1", "t2w2"]))
 
 
 def test_foreign_vectors():
-    VECTORS.save("v.bin")
-    assert "Zipf" in (line := warning("embed v.bin text -o rows.npy")) and "--counts" in line
     WordVectors(sorted(WORDS), VECTORS[sorted(WORDS)]).save("sorted.txt")
-    assert "pass --counts" in error("embed sorted.txt text -o rows.npy")
+    assert "pass --counts or --fit-on" in error("embed sorted.txt text -o rows.npy")
+    ok("embed sorted.txt text -o rows.npy --save-encoder encoder")
+    assert saved_rows_are(SentenceEncoder(WordVectors.load("sorted.txt"), components=0).fit_transform(LINES))
     write_lines("counts", [f"{word} {count}" for word, count in zip(WORDS, VECTORS.counts, strict=True)])
     write_lines("text", [line.upper() for line in LINES])
     ok("embed sorted.txt text -o rows.npy --counts counts")
-    assert saved_rows_are(SentenceEncoder(VECTORS).fit_transform(LINES))
+    assert saved_rows_are(SentenceEncoder(VECTORS, components=0).transform(LINES))
 
 
 def test_encoding_is_the_texts():
@@ -131,7 +132,7 @@ def test_encoding_is_the_texts():
 def test_search_gives_the_librarys_hits():
     write_lines("text", lines := ["", *LINES])
     assert "no search will find them" in warning("index v text -o index")
-    hits = SentenceIndex(SentenceEncoder(VECTORS).fit(lines)).add(lines).search(LINES[4])
+    hits = SentenceIndex(SentenceEncoder(VECTORS, components=0)).add(lines).search(LINES[4])
     assert as_json(f"search index '{LINES[4]}'") == [
         {"query": LINES[4], "hits": [hit._asdict() for hit in hits]}
     ]
@@ -155,3 +156,14 @@ def test_index_mistakes():
     assert "is not an index" in error("search v t1w1")
     assert "nothing to index" in error("index v - -o index --components 0")
     assert "no line has a word" in error("index v - -o index --components 0", stdin=b"zebra\n")
+
+
+def test_a_sentence_gets_the_same_row_in_every_run():
+    (narrow := WordVectors(WORDS, MATRIX[:, :16] + 1, VECTORS.counts, "words")).save("narrow")
+    expected = SentenceEncoder(narrow, whiten=True, components=0).transform(LINES)
+    for count in (40, 12, 1):
+        ok("embed narrow - -o rows.npy", stdin="\n".join(LINES[:count]).encode())
+        assert saved_rows_are(expected[:count])
+    ok("index narrow - -o index", stdin="\n".join(OTHER[:12]).encode())
+    ok("embed index text -o rows.npy")
+    assert saved_rows_are(expected)

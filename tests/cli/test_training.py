@@ -61,7 +61,7 @@ def test_kind_and_format(model, kind):
 
 def test_progress_is_a_line_for_each_epoch_in_a_log(model):
     result = run(TRAIN)
-    epochs = [f"Epoch {number}: loss {loss:.4f}" for number, loss in enumerate(model.losses, 1)]
+    epochs = [f"Epoch {number} of 3: loss {loss:.4f}" for number, loss in enumerate(model.losses, 1)]
     assert result.err.splitlines()[-4:] == [*epochs, "Saved 96 vectors of 20 dimensions to v.safetensors"]
     assert result.out == "" and "\r" not in result.err
 

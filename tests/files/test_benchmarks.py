@@ -54,19 +54,27 @@ def test_spellings_of_a_pair_file_read_alike(saved, content):
 
 
 @pytest.mark.parametrize("line", ["My benchmark", "left\tright\thow alike"])
-def test_an_unrecognised_first_line_is_skipped_aloud(saved, line):
-    with pytest.warns(UserWarning, match="line 1 is skipped"):
-        assert read_word_pairs(saved(f"{line}\n{CLEAN}")) == PAIRS
+def test_an_unrecognised_first_line_is_skipped(saved, line):
+    assert read_word_pairs(saved(f"{line}\n{CLEAN}")) == PAIRS
 
 
-def test_a_row_that_starts_with_a_hashtag_is_data(saved):
-    with pytest.warns(UserWarning, match="line 1 is read as data"):
-        assert read_sentence_pairs(saved("#nlp is fun\tit is\t4\n")) == [("#nlp is fun", "it is", 4)]
+@pytest.mark.parametrize("first", ["#nlp is fun", "# of cats"])
+def test_a_scored_row_that_starts_with_a_hash_is_data(saved, first):
+    assert read_sentence_pairs(saved(f"# Rated in 2020\n{first}\tit is\t4\n")) == [(first, "it is", 4)]
+
+
+def test_pairs_are_read_like_any_table(saved, tmp_path):
+    pairs = [("two\nlines", 'a "b"', 1.5), ("c", "d", 2)]
+    frame = pd.DataFrame(pairs, columns=["sentence1", "sentence2", "score"])
+    for content in (frame.to_csv(), frame.to_csv(header=False, index=False), frame.to_parquet()):
+        assert read_sentence_pairs(saved(content)) == pairs
+    assert read_sentence_pairs(saved(frame.to_json(orient="records", lines=True))) == pairs
+    assert read_word_pairs(saved("a:b:1\n"), separator=":") == [("a", "b", 1)]
 
 
 def test_stray_quotation_marks_in_a_tab_file_are_text(saved):
     path = saved('1\t"Then he left.\tHe came.\n2\t"Yes"\tHe said so."\n')
-    assert read_sentence_pairs(path) == [('"Then he left.', "He came.", 1), ('"Yes"', 'He said so."', 2)]
+    assert read_sentence_pairs(path) == [('"Then he left.', "He came.", 1), ("Yes", 'He said so."', 2)]
 
 
 @pytest.mark.parametrize(
@@ -81,7 +89,8 @@ def test_stray_quotation_marks_in_a_tab_file_are_text(saved):
         ("old\tnew\t\n" + CLEAN, "line 1: the score ''"),
         ("a,b,7,35\n", "line 1: found 4 columns"),
         ("1\t2\t3\n4\t5\t6\n", "more than one column holds numbers; add a header"),
-        ('"two\nlines",b,1\nc,d,2\n', "line 1: a quotation mark"),
+        ('"two,b,1\nc,d,2\n', "line 1: a quotation mark"),
+        ("old\tnew\t8.x\n" + CLEAN, "line 1: the score '8.x'"),
         ("", "no line with two texts and a score"),
     ],
 )
@@ -117,8 +126,7 @@ def test_analogies_with_any_separator(saved, separator):
 
 
 def test_analogies_under_a_header(saved):
-    with pytest.warns(UserWarning, match="line 1 is skipped"):
-        assert read_analogies(saved("word1,word2,word3,target\nw,x,y,z\n")) == [("questions", *"wxyz")]
+    assert read_analogies(saved("word1,word2,word3,target\nw,x,y,z\n")) == [("questions", *"wxyz")]
 
 
 @pytest.mark.parametrize(
@@ -164,7 +172,7 @@ def test_no_inserted_line_changes_or_hides_the_others(saved, junk, position):
         try:
             pairs = read_word_pairs(saved("\n".join(lines)))
         except ValueError as error:
-            assert ", line " in str(error)
+            assert ": line " in str(error)
         else:
             assert [pair for pair in pairs if pair in PAIRS] == PAIRS * 2
 
@@ -180,6 +188,5 @@ def test_a_missing_score_counts_as_skipped_and_pandas_heading_as_a_heading(tmp_p
         (word_similarity, vectors),
         (sts, SentenceEncoder(vectors, weighting="mean", components=0)),
     ):
-        with pytest.warns(UserWarning, match="skipped"):
-            result = score(scored, tmp_path / "pairs")
+        result = score(scored, tmp_path / "pairs")
         assert (result.pairs, result.coverage, result.spearman) == (4, 0.75, pytest.approx(1))

@@ -24,6 +24,12 @@ def read(folder, content, **options):
         "# Wikipedia, 2017\nword count\nthe 1200.0\n학교 7.0\nnew york 3.0\n",
         'Word,Frequency\nthe,1200\n"학교","7"\nnew york, 3\n,\n',
         "count,word\n1200,the\n7,학교\n3,new york\n",
+        ",word,count\n0,the,1200\n1,학교,7\n2,new york,3\n",
+        ",0,1\n0,the,1200\n1,학교,7\n2,new york,3\n",
+        ",count\nthe,1200\n학교,7\nnew york,3\n",
+        '"","Var1","Freq"\n"1","the",1.2e+03\n"2","학교",7\n"3","new york",3e+00\n',
+        '"word" "n"\n"1" "the" 1200\n"2" "학교" 7\n"3" "new york" 3\n',
+        "Counts\nword,count,share\nthe,1200,0.9\n학교,7,0.1\nnew york,3,0\n",
         "the;1200\n학교;7\nnew york;3\n",
         "   1200 the\n      7 학교\n      3 new york\n",
         "the 1000\n학교 7\nnew york 3\nthe 200\n",
@@ -46,7 +52,8 @@ def test_punctuation_and_numbers_are_words(tmp_path):
 @pytest.mark.parametrize("count", ["1,234", "1.234", "1.000", "1 000", "12 34", "-5", "", "n/a", "9" * 30])
 @pytest.mark.parametrize("before", ["", "a 1\nb 2\n"])
 def test_a_doubtful_count_is_refused_with_its_line(tmp_path, before, count):
-    with pytest.raises(ValueError, match=f"line {before.count(chr(10)) + 1}: expected `word count`"):
+    cause = f"line {before.count(chr(10)) + 1}: expected `word count`" if before or count else "no counts"
+    with pytest.raises(ValueError, match=cause):
         read(tmp_path, f"{before}the {count}")
 
 

@@ -7,19 +7,22 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from gensim.models.fasttext import load_facebook_vectors
-from gensim.test.utils import datapath
+from peer import datapath, models
 
 from w2v_notes import SentenceEncoder, WordVectors
 
 MODELS = ["toy-model", "crime-and-punishment", "lee_fasttext_new", "lee_fasttext", "non_ascii_fasttext"]
 UNSEEN = ["goverment", "The", "北海道", "C++", "xyzzy"]
+pytest.importorskip("gensim")
 TOY = Path(datapath("toy-model.bin")).read_bytes()
 
 
 @pytest.mark.parametrize("name", MODELS)
 def test_known_and_unseen_words_get_fasttexts_vectors(name, tmp_path):
-    ours, theirs = WordVectors.load(datapath(f"{name}.bin")), load_facebook_vectors(datapath(f"{name}.bin"))
+    ours, theirs = (
+        WordVectors.load(datapath(f"{name}.bin")),
+        models().fasttext.load_facebook_vectors(datapath(f"{name}.bin")),
+    )
     assert ours.words == theirs.index_to_key and ours.counts[0] == theirs.get_vecattr(0, "count")
     words = [word for word in ours.words if word != "</s>"] + UNSEEN
     np.testing.assert_allclose(ours[words], theirs[words], atol=1e-6)

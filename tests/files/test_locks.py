@@ -1,7 +1,6 @@
 """Threads and processes that share an index, or a file's name, lose nothing."""
 
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,8 +9,6 @@ from sentence_examples import random_sentences, word_vectors
 
 from w2v_notes import SentenceEncoder, SentenceIndex
 from w2v_notes.files.atomic import atomic_path
-
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs flock")
 
 
 def new_index():
@@ -40,7 +37,6 @@ def test_a_save_that_would_drop_anothers_rows_is_refused(tmp_path):
     assert texts_of(SentenceIndex.load(path)) == ["cat", "of", "the"]
 
 
-@posix
 @pytest.mark.slow
 def test_commands_that_add_to_one_file_take_turns(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -53,12 +49,15 @@ def test_commands_that_add_to_one_file_take_turns(tmp_path, monkeypatch):
     assert [job.wait() for job in jobs] == [0, 0, 0] and len(SentenceIndex.load("index")) == 60_001
 
 
-@posix
-def test_a_save_clears_what_a_killed_one_left_and_spares_a_running_one(tmp_path):
+def test_saves_to_one_name_take_turns_and_clear_what_a_killed_one_left(tmp_path):
     (tmp_path / ".partial-0123abcd-v[1]").write_text("half")
     (other := tmp_path / ".partial-0123abcd-another").touch()
-    with atomic_path(tmp_path / "v[1]") as running:
-        running.write_text("slow")
-        with atomic_path(tmp_path / "v[1]") as temporary:
-            temporary.write_text("quick")
-    assert set(tmp_path.iterdir()) == {other, tmp_path / "v[1]"} and (tmp_path / "v[1]").read_text() == "slow"
+    (path := tmp_path / "v[1]").write_text("0")
+
+    def add_one(_):
+        with atomic_path(path) as temporary:
+            temporary.write_text(str(int(path.read_text()) + 1))
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(add_one, range(40)))
+    assert set(tmp_path.iterdir()) == {other, path} and path.read_text() == "40"

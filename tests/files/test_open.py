@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from w2v_notes import WordVectors
 from w2v_notes.files import open as opening
 from w2v_notes.files.benchmarks import read_analogies, read_sentence_pairs, read_word_pairs
-from w2v_notes.files.columns import read_column
+from w2v_notes.files.columns import read_texts
 from w2v_notes.files.counts import read_counts
 
 
 def texts_in(path, column):
-    return list(read_column(path, column))
+    return list(read_texts(path, [column]))
 
 
 PARSERS = {

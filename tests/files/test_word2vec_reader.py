@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import pickle
+import re
 import sys
 import tarfile
 import tracemalloc
@@ -15,11 +16,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
-from gensim.test.utils import datapath
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from peer import datapath, models
 
 from w2v_notes import WordVectors
 from w2v_notes.base.checks import MAX_DIMENSIONS
@@ -75,7 +75,7 @@ RESPELT = {
     ),
     "many digits": lambda text: text.replace("0.1", "0.1" + "0" * 40 + "1"),
     "UTF-16": lambda text: text.encode("utf-16"),
-    "UTF-32": lambda text: text.encode("utf-32"),
+    "every field quoted": lambda text: re.sub(r"[^ \n]+", r'"\g<0>"', text),
 }
 
 
@@ -112,31 +112,30 @@ def test_odd_keys(load, text, key):
     assert_holds(load(text.replace("the", key)), [key, *WORDS[1:]])
 
 
-@pytest.mark.parametrize(("key", "message"), [("route 66", "end in a number"), ("", "row 1 has no word")])
-@pytest.mark.parametrize("text", [TEXT, GLOVE], ids=["text", "glove"])
-def test_doubtful_keys_load_with_a_warning(load, text, key, message):
-    with pytest.warns(UserWarning, match=message):
-        assert_holds(load(text.replace("the", key)), [key, *WORDS[1:]])
+@pytest.mark.parametrize("key", ["route 66", ""])
+@pytest.mark.parametrize("header", ["3 2\n", ""])
+def test_odd_keys_load_where_they_cannot_be_a_number_too_many(load, header, key):
+    assert load(f"{header}cat 0.5 1.5\n{key} 0.25 2.0\ndog 1 2\n").words == ["cat", key, "dog"]
 
 
-def test_a_data_frames_heading_gets_a_warning(load):
-    with pytest.warns(UserWarning, match="heading"):
-        load("word 0 1 2\n" + GLOVE)
-
-
-def test_a_count_file_gets_a_warning(load):
-    with pytest.warns(UserWarning, match="file of counts"):
-        load("".join(f"w{count} {count}\n" for count in range(20)))
-
-
-def test_an_overlong_line_never_passes_for_the_last_row(load):
-    with pytest.raises(ValueError, match="line 61: the line is longer"):
-        load(b"a 1\n" * 60 + b"b 2" + b" " * 2**23 + b"\nc 3\n")
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("a 1.5 2.5 3.5\ncat 1.5 2.5 3.5 9.5\nb 1.5 2.5 3.5\n", "line 2: expected a word and 3 numbers"),
+        ("3 2\na 1 2\nb 3 4\ncat 1 2 3\n", "line 4: expected a word and 2 numbers"),
+        ("word 0 1 2\n" + GLOVE, "row 1 .* heading"),
+        ("\t0\t1\t2\n" + GLOVE, "row 1 .* heading"),
+        ("the 70\ncat 3\n", "row 1 .* counts"),
+    ],
+)
+def test_what_is_no_vector_is_refused_with_its_row(load, content, message):
+    with pytest.raises(ValueError, match=message):
+        load(content)
 
 
 def test_the_first_of_a_repeated_word_wins(load):
     with pytest.warns(UserWarning, match="2 row.s. repeat.*'a'") as caught:
-        assert_holds(load("a 1\na 2\nb 3\na 4\nc 5\n"), list("abc"), np.float32([[1], [3], [5]]))
+        assert_holds(load("a 1\na 2.5\nb 3\na 4\nc 5\n"), list("abc"), np.float32([[1], [3], [5]]))
     assert len(caught) == 1 and caught[0].filename == __file__
 
 
@@ -174,7 +173,7 @@ FAULTY = {
     "overflow": (GLOVE.replace("0.1", "1e39"), "line 2: .*'1e39'"),
     "too few rows": ("4 3\n" + GLOVE, "row 4 is missing"),
     "too many rows": ("2 3\n" + GLOVE, "line 4: the header gives 2 rows"),
-    "too few dimensions": ("3 2\n" + GLOVE, "more than the 2 numbers"),
+    "too few dimensions": ("3 2\n" + GLOVE, "line 2: expected a word and 2 numbers"),
     "too many dimensions": ("3 4\n" + GLOVE, "line 2: .* found 3"),
     "cut text": (TEXT[:-6], "line 4"),
     "only a header": ("3 3\n", "row 1 is missing"),
@@ -312,7 +311,7 @@ def test_a_damaged_file_gives_valid_vectors_or_a_value_error(load, content, at, 
     ],
 )
 def test_gensims_test_data(name, options):
-    peer = KeyedVectors.load_word2vec_format(datapath(name), **options)
+    peer = models().KeyedVectors.load_word2vec_format(datapath(name), **options)
     assert_holds(
         WordVectors.load(datapath(name), encoding=options.get("encoding")), peer.index_to_key, peer.vectors
     )
@@ -337,7 +336,7 @@ def test_exchange_with_gensim_keeps_every_bit(folder, format):
     words, matrix = [f"낱말{row}" for row in range(400)], np.where(np.isfinite(bits), bits, np.float32(-0.0))
     path, is_binary = str(folder / "exchange"), format == "binary"
     WordVectors(words, matrix).save(path, format=format)
-    peer = KeyedVectors.load_word2vec_format(path, binary=is_binary, no_header=format == "glove")
+    peer = models().KeyedVectors.load_word2vec_format(path, binary=is_binary, no_header=format == "glove")
     assert peer.index_to_key == words and peer.vectors.tobytes() == matrix.tobytes()
     peer.save_word2vec_format(path, binary=is_binary, write_header=format != "glove")
     assert_holds(WordVectors.load(path), words, matrix)
@@ -404,9 +403,8 @@ def test_an_export_that_cannot_hold_a_word_says_so(tmp_path, format, word):
     assert not list(tmp_path.iterdir())
 
 
-def test_text_with_spaced_keys_warns_about_other_tools(folder):
-    with pytest.warns(UserWarning, match="'new york'.*gensim"):
-        WordVectors(["new york"], [[1]]).save(folder / "v.txt")
+def test_text_holds_keys_with_spaces(folder):
+    WordVectors(["new york"], [[1]]).save(folder / "v.txt")
     assert WordVectors.load(folder / "v.txt").words == ["new york"]
 
 
@@ -451,8 +449,7 @@ def test_gloves_header_does_not_count_its_unknown_word(tmp_path, limit, words):
 )
 def test_what_r_and_pandas_put_round_a_key_is_dropped(tmp_path, content):
     (tmp_path / "v").write_text(content)
-    with pytest.warns(UserWarning, match="dropped"):
-        vectors = WordVectors.load(tmp_path / "v")
+    vectors = WordVectors.load(tmp_path / "v")
     assert vectors.words == ["the", 'a"'] and vectors.matrix.tolist() == [[0.5, 2], [1, 0.25]]
 
 

@@ -92,6 +92,8 @@ def added_cells(path, sources):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_notebook_and_its_solutions_run_and_give_its_stored_outputs(name, copy, same_setup):
+    if name == "manual/gensim.ipynb":
+        pytest.importorskip("gensim")
     before = set(copy.rglob("*"))
     with added_cells(copy / "nbs" / name, solutions(name)):
         run_notebook(f"nbs/{name}", copy)

@@ -1,14 +1,16 @@
 """Static models give their own vectors here, and ours give the same vectors there."""
 
+import errno
 import json
 import pickle
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from folders import FIXTURES
 from model2vec import StaticModel
-from safetensors.numpy import save_file
+from safetensors.numpy import save, save_file
 from sentence_examples import random_sentences, word_vectors
 from static_examples import TABLE, TEXTS, TOKENS, static_folder, word_pieces
 
@@ -33,8 +35,81 @@ def folder(tmp_path_factory):
 )
 def test_a_model2vec_folder_gives_its_own_vectors(options, tmp_path):
     encoder = SentenceEncoder.from_pretrained(static_folder(tmp_path, **options))
-    expected = StaticModel.from_pretrained(tmp_path).encode(TEXTS)
+    expected = StaticModel.from_pretrained(tmp_path).encode(TEXTS, max_length=None)
     np.testing.assert_allclose(encoder.transform(TEXTS), expected, atol=2e-3)
+
+
+def test_every_word_counts_unless_a_cut_is_asked_for(folder):
+    texts = ["cat " * 600 + end * 600 for end in ("the ", "of ")]
+    whole, cut = (SentenceEncoder.from_pretrained(folder, max_tokens=each) for each in (None, 512))
+    assert np.dot(*whole.transform(texts)) < 0.9 and whole.coverage(texts).tokens == 2400
+    np.testing.assert_allclose(
+        cut.transform(texts), StaticModel.from_pretrained(folder).encode(texts), atol=1e-5
+    )
+
+
+def test_bfloat16_is_read(tmp_path):
+    halves = (TABLE.view("<u4") >> 16).astype("<u2")
+    content = save({"embeddings": halves})
+    size = int.from_bytes(content[:8], "little")
+    header = content[8 : 8 + size].replace(b"U16", b"BF16")
+    static_folder(tmp_path).joinpath("model.safetensors").write_bytes(
+        len(header).to_bytes(8, "little") + header + content[8 + size :]
+    )
+    np.testing.assert_allclose(SentenceEncoder.from_pretrained(tmp_path).vectors.matrix, TABLE, rtol=2**-7)
+
+
+def test_a_prompt_or_a_cut_of_dimensions_is_never_ignored(tmp_path):
+    settings = static_folder(tmp_path) / "config_sentence_transformers.json"
+    whole = SentenceEncoder.from_pretrained(tmp_path)
+    settings.write_text('{"truncate_dim": 5, "prompts": {"query": "q: "}}')
+    assert np.array_equal(
+        SentenceEncoder.from_pretrained(tmp_path).transform(TEXTS), whole.transform(TEXTS)[:, :5]
+    )
+    settings.write_text('{"prompts": {"query": "q: "}, "default_prompt_name": "query"}')
+    with pytest.raises(ValueError, match="prompt 'q: '"):
+        SentenceEncoder.from_pretrained(tmp_path)
+    whole.save_pretrained(tmp_path)
+    assert not settings.exists()
+
+
+def test_a_transformer_is_sent_to_distill(tmp_path):
+    (tmp_path / "config.json").write_text('{"model_type": "bert"}')
+    with pytest.raises(ValueError, match="run `distill`"):
+        SentenceEncoder.from_pretrained(tmp_path)
+
+
+def test_a_reader_beside_a_save_gets_one_whole_model(tmp_path):
+    encoders = [
+        SentenceEncoder(WordVectors(words, np.eye(2)), weighting="mean", components=0)
+        for words in (["a", "b"], ["b", "a"])
+    ]
+    encoders[1].vectors.matrix *= 2
+    encoders[0].save_pretrained(tmp_path)
+    with ThreadPoolExecutor(1) as pool:
+        saves = pool.map(lambda turn: encoders[turn % 2].save_pretrained(tmp_path), range(30))
+        rows = {tuple(SentenceEncoder.from_pretrained(tmp_path).transform(["a"])[0]) for _ in range(30)}
+        list(saves)
+    assert rows <= {(1, 0), (0, 2)}
+
+
+def test_a_full_disk_names_the_folder_and_a_retry_works(folder, tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    encoder = SentenceEncoder.from_pretrained(folder)
+    with monkeypatch.context() as patch, pytest.raises(OSError, match=f"No space.*{tmp_path.name}"):
+        patch.setattr("pathlib.Path.write_bytes", fail)
+        encoder.save_pretrained(tmp_path)
+    assert not list(tmp_path.iterdir())
+    encoder.save_pretrained(tmp_path)
+
+
+def test_characters_of_a_script_without_spaces_are_carried_over(tmp_path):
+    vectors = WordVectors(["学", "校", "นี้", "a"], np.eye(4), tokenizer="words")
+    (encoder := SentenceEncoder(vectors, weighting="mean", components=0)).save_pretrained(tmp_path)
+    texts = ["去学校a", "วันนี้"]
+    np.testing.assert_allclose(StaticModel.from_pretrained(tmp_path).encode(texts), encoder.transform(texts))
 
 
 def test_sentence_transformers_layout_keeps_the_unknown_token_and_the_whole_text(tmp_path):
@@ -73,7 +148,7 @@ def test_files_and_pickles_hold_the_tokenizer(folder, tmp_path, options):
 
 
 def test_version_3_files_open(folder):
-    expected = SentenceEncoder.from_pretrained(folder).transform(TEXTS)
+    expected = SentenceEncoder.from_pretrained(folder, max_tokens=512).transform(TEXTS)
     vectors = WordVectors.load(FIXTURES / "vectors-v3.safetensors")
     from_vectors = SentenceEncoder(vectors, weighting="mean", components=0, normalize=True)
     for encoder in (from_vectors, SentenceEncoder.load(FIXTURES / "encoder-v3.safetensors")):
@@ -96,8 +171,11 @@ def test_what_cannot_be_carried_over_is_named(tmp_path):
             SentenceEncoder(word_vectors(), components=0, **options).save_pretrained(tmp_path / "a")
     assert not (tmp_path / "a").exists()
     encoder = SentenceEncoder(Word2Vec(subwords=(2, 3), vector_size=8, sample=0)).fit(SENTENCES)
-    with pytest.warns(UserWarning, match="subwords"):
-        encoder.save_pretrained(tmp_path)
+    mixed = SentenceEncoder(WordVectors(["oil", "Gas"], np.eye(2)), weighting="mean", components=0)
+    for each, name in ((encoder, "subwords"), (mixed, "lower case")):
+        with pytest.raises(ValueError, match=f"{name}.*exact=False"):
+            each.save_pretrained(tmp_path)
+        each.save_pretrained(tmp_path, exact=False)
 
 
 def test_another_models_files_are_not_replaced(folder, tmp_path):
@@ -119,6 +197,6 @@ def test_a_missing_model_or_network_gets_one_line(load, tmp_path, monkeypatch):
 
 
 def test_a_missing_extra_is_named(folder, monkeypatch):
-    monkeypatch.setitem(sys.modules, "model2vec", None)
+    monkeypatch.setitem(sys.modules, "tokenizers", None)
     with pytest.raises(ImportError, match=r"\[pretrained\]"):
         SentenceEncoder.from_pretrained(folder)

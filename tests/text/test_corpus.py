@@ -80,7 +80,6 @@ SAVED_FORMS = {
     "ideographic spaces": CLEAN.replace(" ", "\u3000"),
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16-be": ("\ufeff" + CLEAN).encode("utf-16-be"),
-    "utf-32": CLEAN.encode("utf-32"),
     "gzip": gzip.compress(CLEAN.encode()),
     "two gzip members": gzip.compress(CLEAN.encode()[:8]) + gzip.compress(CLEAN.encode()[8:]),
     "bzip2": bz2.compress(CLEAN.encode()),

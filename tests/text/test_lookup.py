@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from topic_corpus import small_model
 
-from w2v_notes import SentenceEncoder, SentenceIndex, Word2Vec, WordVectors, tokenize
+from w2v_notes import SentenceEncoder, SentenceIndex, WordVectors, tokenize
 from w2v_notes.text.lookup import TokenRows
 from w2v_notes.text.tokenizers import is_sentence_mark, is_word_character
 
@@ -79,9 +79,9 @@ def test_the_compiled_rule_agrees_with_plain_python(texts, keys):
     assert [part.tolist() for part in np.split(ids, offsets[1:])[:-1]] == expected
 
 
-@pytest.mark.parametrize(("typed", "read"), [("C++", "c"), ("-5", "5"), ("c#", "c")])
-def test_a_query_that_loses_a_sign_says_so(typed, read):
-    with pytest.warns(UserWarning, match=f"read as '{read}'"):
+@pytest.mark.parametrize("typed", ["C++", "-5", "c#"])
+def test_a_query_that_loses_a_sign_is_another_word(typed):
+    with pytest.raises(KeyError, match="not in the vocabulary"):
         WordVectors(["c", "5"], np.eye(2), tokenizer="words").most_similar(typed)
     assert typed not in WordVectors(["c", "5"], np.eye(2))
     with warnings.catch_warnings(action="error"):
@@ -149,20 +149,6 @@ def test_the_error_suggests_a_tagged_key(key):
         WordVectors(["horse", "house_of_cards", key], np.eye(3))["House"]
 
 
-@pytest.mark.parametrize(
-    "line", ["我们今天去学校{}，你们明天回家吗", "わたしは学生です{}。", "วันนี้อากาศดีมากเลยครับ{}"]
-)
-def test_a_script_without_spaces_names_the_tokenizer(line):
-    with pytest.warns(UserWarning, match="tokenizer="):
-        small_model().fit([f"{line.format(n % 3)} {line.format(9)}" for n in range(900)], progress=False)
-    with pytest.warns(UserWarning, match="tokenizer="), pytest.raises(ValueError, match="tokenizer="):
-        Word2Vec().fit([line.format(n) for n in range(50)], progress=False)
-    with pytest.warns(UserWarning, match="tokenizer="):
-        encoder_of(["我们", "学校"]).transform([line])
-    with warnings.catch_warnings(action="error"):
-        assert encoder_of(["我们", "学校"]).transform(["我们 今天 去 学校"]).any()
-
-
 def test_one_column_of_an_array_or_a_frame_is_its_sentences():
     encoder, frame = encoder_of(["good", "teachers"]), pd.DataFrame({"text": ["good teachers", None, "Good"]})
     for given_column in (frame[["text"]].to_numpy(), frame[["text"]]):
@@ -180,3 +166,30 @@ def test_a_tables_rows_are_refused(rows):
             call(rows)
     assert len(index) == 0
     assert encoder_of(["whole milk", "bread"]).transform([("bread", "rye bread")]).any()
+
+
+@pytest.mark.parametrize(
+    "letters", ["我 们 今 天 去 学 校", "わ た し は 学 生", "วั น นี้ อ า ก า ศ ดี", "用 python3 写"]
+)
+def test_a_script_without_spaces_is_split_into_characters(letters):
+    tokens, text = letters.split(), letters.replace(" ", "")
+    assert next(tokenize([text + "。"])) == tokens
+    vectors = small_model(epochs=20).fit([text] * 200, progress=False).vectors()
+    assert set(vectors) == set(tokens)
+    assert [row.word for row in SentenceEncoder(vectors).explain(text) if row.known] == tokens
+
+
+def test_text_that_is_already_split_keeps_its_words():
+    vectors = small_model(epochs=20).fit(lines := ["我们 今天 去 学校"] * 200, progress=False).vectors()
+    assert set(vectors) == set(next(tokenize(lines))) == set(lines[0].split())
+    assert [row.word for row in SentenceEncoder(vectors).explain("学校，去吧")] == ["学校", "去", "吧"]
+
+
+def test_a_long_line_with_no_blank_or_punctuation_is_all_counted():
+    vectors = small_model(epochs=1).fit(["我们去学校" * 60_000], progress=False).vectors()
+    assert vectors.counts.tolist() == [60_000] * 5
+
+
+@pytest.mark.parametrize("key", ["‼️", "↔️", "⤴️", "⁉", "◼️", "〰️"])
+def test_emoji_of_any_category_are_found(key):
+    assert [row.word for row in encoder_of([key, "a"]).explain(f"a{key} {key}, a")] == ["a", key, key, "a"]

@@ -3,6 +3,7 @@
 import sys
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -78,7 +79,8 @@ def test_everything_that_nfc_can_compose_is_noticed():
     st.sampled_from([None, "words", "whitespace", list]),
 )
 def test_lookup_agrees_with_a_dictionary(batch, tokenizer):
-    split = as_tokenizer(tokenizer).split
+    chosen = as_tokenizer(tokenizer)
+    split = (replace(chosen, splits_unspaced=False) if tokenizer in (None, "words") else chosen).split
     batch = [clean(item).replace("İ", "I") if isinstance(item, str) else item for item in batch]
     sentences = [split(item) if isinstance(item, str) else list(filter(None, item or [])) for item in batch]
     seen = [token for sentence in sentences for token in sentence]

@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from command_line import SMALL, as_json, ok, warning, write_lines
+from command_line import SMALL, as_json, error, ok, warning, write_lines
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from topic_corpus import same_vectors, small_model, topic_lines
@@ -33,8 +33,10 @@ def spelt(sentence, known):
 def test_learning_and_joining_agree_with_the_chapter(lines, threshold):
     sentences = [" ".join(["x", *line]).split() for line in lines]
     found = find_phrases(sentences, threshold)
-    used = Counter(unit for sentence in sentences for unit in join_phrases(sentence, found))
-    kept = {phrase for phrase in found if used[phrase] >= 5}
+    kept, before = found, None
+    while kept != before:
+        used = Counter(unit for sentence in sentences for unit in join_phrases(sentence, kept))
+        kept, before = {phrase: found[phrase] for phrase in kept if used[phrase] >= 5}, kept
     expected = [spelt(sentence, kept) for sentence in sentences]
     with pytest.MonkeyPatch.context() as patch, count_corpus(Corpus.of(sentences)) as counted:
         patch.setattr(phrases, "_CHUNK", 7)  # So that pairs and phrases lie across the parts' ends.
@@ -65,7 +67,9 @@ def test_phrases_are_saved_and_read_in_queries_and_sentences(model, tmp_path):
     ):
         assert {key for key, _ in vectors.phrases()} == {name.replace(" ", "_") for name in NAMES}
         assert np.array_equal(vectors['"New York"'], vectors["new_york"]) and "Hong  Kong" in vectors
-        assert vectors.most_similar("Hong Kong")[0][0][:2] in ("t0", "t4")
+        assert [near[:2] for near, _ in vectors.most_similar("Hong Kong", topn=3)] in (
+            ["ho", "ko", topic] for topic in ("t0", "t4")
+        )
     SentenceIndex(SentenceEncoder(vectors).fit(LINES)).add(LINES).save(tmp_path / "index")
     index = SentenceIndex.load(tmp_path / "index")
     tokens = [row.word for row in index.encoder.explain("New York Stock Exchange, New York stock")]
@@ -74,11 +78,11 @@ def test_phrases_are_saved_and_read_in_queries_and_sentences(model, tmp_path):
     assert list(dict(WordVectors.load(tmp_path / "vectors", limit=1).phrases())) == vectors.words[:1]
 
 
-def test_an_update_keeps_the_phrases_and_learns_more(model, tmp_path):
+def test_an_update_keeps_the_phrases_and_learns_none(model, tmp_path):
     model.save(tmp_path / "model")
     more = [f"{line} san francisco" for line in topic_lines(1200, seed=1)] + ["t0w0 hong kong"]
     before, after = model.vectors(), Word2Vec.load(tmp_path / "model").update(more, progress=False).vectors()
-    assert dict(after.phrases()) == dict(before.phrases()) | {"san_francisco": pytest.approx(1)}
+    assert dict(after.phrases()) == dict(before.phrases())
     assert after.counts[after.index["hong_kong"]] == before.counts[before.index["hong_kong"]] + 1
 
 
@@ -121,10 +125,52 @@ def test_the_command_line(tmp_path, monkeypatch):
     ok(f"train text -o v --phrases --phrase-threshold 0.6 {SMALL}")
     assert as_json("phrases v --topn 1") == [{"phrase": "hong_kong", "score": pytest.approx(1)}]
     assert len(ok("phrases v").splitlines()) == 4 and ok("similar v 'Hong Kong'") == ok("similar v hong_kong")
-    ok("convert v v.bin")
-    assert "holds no phrases" in warning("phrases v.bin")
+    assert "cannot hold which words are phrases" in warning("convert v v.bin")
+    assert "holds no phrases" in error("phrases v.bin")
     (
-        ok("embed v text -o own.npy --weighting mean"),
-        ok("embed v.bin text -o foreign.npy --weighting mean --phrases"),
+        ok("embed v text -o own.npy --weighting mean --components 0"),
+        ok("embed v.bin text -o foreign.npy --weighting mean --components 0 --phrases"),
     )
     assert np.array_equal(np.load("own.npy"), np.load("foreign.npy"))
+
+
+@pytest.mark.parametrize("tokenizer", ["words", "whitespace", pytest.param("kiwi", marks=pytest.mark.slow)])
+def test_no_phrase_crosses_punctuation(tokenizer):
+    lines = [
+        f"w{'abcdefgh'[n % 8]} thanks. regards w{'abcdefg'[n % 7]} hong kong w{'abcde'[n % 5]}"
+        for n in range(300)
+    ]
+    vectors = (
+        small_model(phrases=True, phrase_threshold=0.9, tokenizer=tokenizer)
+        .fit(lines, progress=False)
+        .vectors()
+    )
+    assert list(dict(vectors.phrases())) == ["hong_kong"]
+    for text, tokens in {
+        "hong kong": 1,
+        "hong , kong": 2 + (tokenizer == "whitespace"),
+        "hong (kong)": 2,
+    }.items():
+        assert len(SentenceEncoder(vectors).explain(text)) == tokens
+
+
+def test_raw_text_among_token_lists_stops_at_punctuation_too():
+    lines = [["t0w0", "t0w1"], *(f"thanks, regards {line}" for line in LINES)]
+    vectors = small_model(phrases=True).fit(lines, progress=False).vectors()
+    assert "thanks_regards" not in vectors and "hong_kong" in vectors
+    encoder = SentenceEncoder(vectors, components=0)
+    assert encoder.coverage([["hong", "kong"], "Hong-Kong", "Hong? Kong!"]).tokens == 4
+
+
+@pytest.mark.parametrize(("score", "expected"), [(0.5, ["dry", "ice_cream"]), (0.9, ["dry_ice", "cream"])])
+def test_the_stronger_of_two_phrases_wins(score, expected):
+    scores = {"dry_ice": score, "ice_cream": 0.7}
+    assert TokenRows(["dry", "cream", *scores], "words", phrases=scores).tokens("Dry ice cream") == expected
+
+
+def test_a_word_that_occurs_only_in_phrases_is_found(model):
+    vectors = model.vectors()
+    assert vectors.counts[vectors.index["york"]] == sum("york" in line for line in LINES)
+    hits = SentenceIndex(SentenceEncoder(vectors, a=1).fit(LINES)).add(LINES).search("Janeiro")
+    assert len(hits) == 5 and all(hit.text.endswith("janeiro") for hit in hits)
+    assert len(small_model(phrases=True, max_vocab_size=50).fit(LINES, progress=False).vectors()) == 50

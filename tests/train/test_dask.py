@@ -53,6 +53,8 @@ def test_a_checkpoint_resumes_and_an_update_adds_words(client, corpus, tmp_path)
         return small_model(deterministic=True, epochs=2).fit(corpus, client=client, progress=False, **more)
 
     fit(checkpoint=tmp_path / "c", callback=lambda _: True)
+    with pytest.raises(ValueError, match="on 3 Dask workers, and this one has no cluster"):
+        small_model(deterministic=True, epochs=2).fit(corpus, checkpoint=tmp_path / "c", progress=False)
     model = fit(checkpoint=tmp_path / "c")
     assert same_vectors(model, fit())
     (tmp_path / "more.txt").write_text("\n".join(topic_lines(2000, topics=[8, 9])))

@@ -34,7 +34,7 @@ def test_equal_counts_train_at_every_vocabulary_size(exponent):
 @pytest.mark.slow
 @pytest.mark.parametrize(("sample", "window"), [(1e-3, 5), (0, 5), (0, 15)])
 def test_a_long_run_of_one_word_does_not_blow_its_vector_up(addresses, sample, window):
-    model = Word2Vec(sample=sample, window=window, workers=1).fit(
+    model = Word2Vec(sample=sample, window=window, epochs=5, workers=1).fit(
         [*addresses, "0 " * 100_000], progress=False
     )
     assert np.linalg.norm(model.vectors("input")["0"]) < 25
@@ -44,7 +44,9 @@ def test_a_long_run_of_one_word_does_not_blow_its_vector_up(addresses, sample, w
 @pytest.mark.parametrize("exponent", [1.5, 3])
 def test_very_skewed_counts_train_at_the_default_rate(architecture, loss, exponent):
     lines = np.minimum(np.random.default_rng(0).zipf(exponent, (500, 30)), 200).tolist()
-    model = Word2Vec(architecture=architecture, loss=loss, sample=0, workers=1).fit(lines, progress=False)
+    model = Word2Vec(architecture=architecture, loss=loss, sample=0, epochs=5, workers=1).fit(
+        lines, progress=False
+    )
     assert model.losses[-1] < LOSSES[loss].untrained(model, len(model.vectors()))
     assert np.linalg.norm(model.vectors("input").matrix, axis=1).max() < 20
 
@@ -87,4 +89,27 @@ def test_a_log_file_gets_a_few_lines_of_progress():
     log = subprocess.run(
         [sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=True
     )
-    assert "epoch=300" in log.stderr and len(log.stderr.splitlines()) < 15
+    assert "epoch=300/300" in log.stderr and len(log.stderr.splitlines()) < 15
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("min_count", [1, 5])
+def test_short_ngrams_train_in_a_wide_window_at_a_high_rate(addresses, min_count):
+    model = Word2Vec(subwords=(1, 3), window=10, alpha=0.05, min_count=min_count, epochs=2, workers=1)
+    first, last = model.fit(addresses, progress=False).losses
+    assert last < first < 4
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("loss", ["negative", "hierarchical"])
+def test_baskets_of_a_thousand_train(loss):
+    random = np.random.default_rng(0)
+    baskets = [(random.choice(1200, 1000, replace=False) * 2 + n % 2).tolist() for n in range(12)]
+    model = small_model(window=None, loss=loss, epochs=8).fit(baskets, progress=False)
+    vectors = model.vectors()
+    assert model.losses[-1] < model.losses[0]
+    assert all(
+        int(near) % 2 == int(word) % 2
+        for word in vectors.words[:50]
+        for near, _ in vectors.most_similar(word)
+    )

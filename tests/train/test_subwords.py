@@ -53,8 +53,9 @@ def plain_steps(trainer, samples, lists, V, U, rate):
                 else:
                     noise = samples.rows[samples.offsets[i] + 1 : samples.offsets[i + 1]]
                     loss, grad_h, grad_U = negative_sampling_loss(h, U, word, noise)
-                np.add.at(steps, sources, -rate * grad_h / len(sources))
-                U, total = U - rate * grad_U, total + loss
+                step = rate if cbow else rate * min(1, 16 / len(context))  # A wide window is damped.
+                np.add.at(steps, sources, -step * grad_h / len(sources))
+                U, total = U - step * grad_U, total + loss
         reached = set(samples.tokens[min(samples.starts[block]) : max(samples.stops[block])]) - {LINE_END}
         users = Counter(row for word in reached for row in lists[word])
         for word in reached:
@@ -245,7 +246,7 @@ def test_every_way_of_keeping_vectors_keeps_the_ngrams(tmp_path):
     for copy in copies:
         np.testing.assert_allclose(copy["t3w99", "t1w1"], vectors["t3w99", "t1w1"], atol=1e-5)
     assert np.array_equal(WordVectors.load(tmp_path / "vectors", limit=3)["t3w99"], vectors["t3w99"])
-    with pytest.warns(UserWarning, match="binary format cannot hold n-grams"):
+    with pytest.warns(UserWarning, match="binary format cannot hold the n-grams"):
         vectors.save(tmp_path / "v.bin")
 
 
@@ -276,4 +277,18 @@ def test_the_command_line(tmp_path, monkeypatch):
     assert "--jamo has no effect without --subwords" in error("train text -o v --jamo")
     ok("index v text -o index")
     assert as_json("search index t5w77")[0]["hits"][0]["text"].startswith("t5")
-    assert "cannot hold n-grams" in warning("convert v v.txt")
+    assert "cannot hold the n-grams" in warning("convert v v.txt")
+
+
+def test_long_words_are_hashed_in_batches_or_refused(monkeypatch):
+    counts = np.arange(len(WORDS), 0, -1)
+
+    def parts():
+        return SubwordRows(WORDS, None, *assign_rows(WORDS, counts, NgramScheme(2, 4, 300))).parts()
+
+    whole = parts()
+    monkeypatch.setattr("w2v_notes.base.ngrams._BATCH_LETTERS", 7)
+    assert all(map(np.array_equal, parts(), whole))
+    monkeypatch.setattr("w2v_notes.train.guards.memory_limit", lambda: 10**6)
+    with pytest.raises(ValueError, match=r"n-grams need .* GB"):
+        Word2Vec(subwords=(3, 6), min_count=1).fit([[f"{n:0990}" for n in range(50)]], progress=False)

@@ -36,7 +36,7 @@ class PlainTrainer:
         negatives = self.samples.rows[self.samples.offsets[position] + 1 : self.samples.offsets[position + 1]]
         return negative_sampling_loss(v, self.U, target, negatives)
 
-    def step(self, examples):
+    def step(self, examples, share=1):
         """One step down the summed loss of (position, words whose mean predicts, word predicted)."""
         grad_V, grad_U = np.zeros_like(self.V), np.zeros_like(self.U)
         for position, sources, target in examples:
@@ -44,8 +44,8 @@ class PlainTrainer:
             np.add.at(grad_V, sources, grad_v / len(sources))
             grad_U += grad_outputs
             self.loss, self.predictions = self.loss + loss, self.predictions + 1
-        self.V -= self.rate * grad_V
-        self.U -= self.rate * grad_U
+        self.V -= share * self.rate * grad_V
+        self.U -= share * self.rate * grad_U
 
     def examples(self, i):
         samples, options = self.samples, self.trainer.options
@@ -69,7 +69,7 @@ class PlainTrainer:
             for word, window in windows:
                 size = 1 if sum(sources == [word] for _, sources, _ in window) >= REPEATS else GROUP
                 for start in range(0, len(window), size):
-                    self.step(window[start : start + size])
+                    self.step(window[start : start + size], min(1, 16 / len(window)))  # At the default rate.
 
 
 @pytest.mark.parametrize(("architecture", "loss"), VARIANTS)

@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['PathLike', 'MAX_DIMENSIONS', 'MAX_WORKERS', 'MAX_NGRAM', 'MAX_BUCKETS', 'integer', 'number', 'positive', 'flag',
-           'choice', 'as_path', 'worker_count', 'option', 'CheckedOptions', 'warn', 'deferred', 'import_extra']
+           'is_missing', 'choice', 'as_path', 'worker_count', 'option', 'CheckedOptions', 'warn', 'deferred',
+           'import_extra']
 
 # %% ../../nbs/internals/base/checks.ipynb #cb4ce32c
 import math
@@ -21,7 +22,7 @@ from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
 
-# %% ../../nbs/internals/base/checks.ipynb #301d9b0b
+# %% ../../nbs/internals/base/checks.ipynb #43f508c0
 def _within(name: str, value: float, low: float, high: float) -> None:
     if not low <= value <= high:
         bounds = f"at least {low:,}" if high == math.inf else f"between {low:,} and {high:,}"
@@ -58,6 +59,13 @@ def flag(name: str, value: Any) -> bool:
     if type(value).__name__ != "bool":  # Python's or NumPy's.
         raise TypeError(f"{name} must be True or False, not {value!r}")
     return bool(value)
+
+
+def is_missing(value: Any) -> bool:
+    "Whether `value` is None, NaN, or pandas' NA or NaT."
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return True
+    return isinstance(value, Real) and value != value
 
 
 def choice(name: str, value: Any, choices: Collection[str]) -> str:
@@ -105,7 +113,7 @@ class CheckedOptions:
             if value is not None or each.default is not None:
                 object.__setattr__(self, each.name, check(each.name, value, *limits))
 
-# %% ../../nbs/internals/base/checks.ipynb #b9597b38
+# %% ../../nbs/internals/base/checks.ipynb #0a555a47
 def warn(message: str) -> None:
     "Warn, naming the user's line that called into the package, however deep inside it we are."
     frame, level = sys._getframe(), 1
@@ -125,4 +133,5 @@ def import_extra(module: str, extra: str) -> ModuleType:
         return import_module(module)
     except ImportError as error:
         fix = f'In a clone of w2v-notes, run: pip install ".[{extra}]"'
-        raise ImportError(f"this needs {module}, from the '{extra}' extra. {fix}") from error
+        wheels = " It may have no build yet for the newest Python." * (module == "onnxruntime")
+        raise ImportError(f"this needs {module}, from the '{extra}' extra.{wheels} {fix}") from error

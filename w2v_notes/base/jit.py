@@ -6,11 +6,13 @@
 __all__ = ['CACHE_LINE', 'source_digest', 'jit', 'kernel', 'subroutine', 'intrinsic', 'mismatch', 'read_only', 'prefetch',
            'announce_compiling']
 
-# %% ../../nbs/internals/base/jit.ipynb #97222dd3
+# %% ../../nbs/internals/base/jit.ipynb #28888db5
 import hashlib
 import os
+import pickle
 import re
 import sys
+import zlib
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cache
@@ -72,13 +74,20 @@ class _Locator:
     def ensure_cache_path(self) -> None:
         os.makedirs(self.get_cache_path(), exist_ok=True)
 
-# %% ../../nbs/internals/base/jit.ipynb #e7d6ced4
+# %% ../../nbs/internals/base/jit.ipynb #2f657665
 @cache
 def _cache_class() -> type:
-    from numba.core import caching
+    from numba.core import caching, serialize
 
     class Entries(caching.CompileResultCacheImpl):
         _locator_classes = (_Locator,)  # type: ignore[assignment]
+
+        # Damaged machine code would crash the process. zlib's wrapper adds a checksum.
+        def reduce(self, compiled: Any) -> bytes:
+            return zlib.compress(serialize.dumps(super().reduce(compiled)), 0)
+
+        def rebuild(self, context: Any, payload: bytes) -> Any:
+            return super().rebuild(context, pickle.loads(zlib.decompress(payload)))
 
     class Cache(caching.FunctionCache):
         _impl_class = Entries

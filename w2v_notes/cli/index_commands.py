@@ -5,23 +5,23 @@
 # %% auto #0
 __all__ = ['search', 'lookup', 'remove', 'duplicates']
 
-# %% ../../nbs/internals/cli/index_commands.ipynb #3dcb81d9
+# %% ../../nbs/internals/cli/index_commands.ipynb #618fbda2
 from argparse import Namespace
 from collections.abc import Iterator
 
 from ..base.checks import integer, warn
-from .console import print_json, print_line, print_rows, printable, tell
+from .console import print_json, print_line, print_rows, printable, read_back, tell
 from .paths import lines_of
 from ..files.atomic import check_writable
-from ..files.columns import read_column
+from ..files.columns import read_texts
 from ..files.locks import locked
 from ..files.native import native_kind
 from ..files.open import display_name, errors_named, read_lines
 from ..search import SentenceIndex, entries_of
-from ..sentence.ids import Id, ids_from_text
+from ..sentence.ids import Id, ids_from_text, ids_in_cells
 from ..sentence.index import text_of
 
-# %% ../../nbs/internals/cli/index_commands.ipynb #37a6415c
+# %% ../../nbs/internals/cli/index_commands.ipynb #2ecdf66e
 def _open_index(path: str, mmap: bool = False) -> SentenceIndex:
     if native_kind(path) != "index":
         raise ValueError(f"{path} is not an index; make one with w2v-notes index")
@@ -35,10 +35,15 @@ def _read_ids(args: Namespace, path: str | None) -> list[str]:
     if path is None:
         return []
     if args.id_column is None:
-        cells = read_lines(path, args.encoding)
-    else:
-        cells = map(text_of, read_column(path, args.id_column, args.encoding))
-    return list(filter(None, map(str.strip, cells)))
+        return list(filter(str.strip, read_lines(path, args.encoding)))
+    return list(
+        filter(str.strip, map(text_of, read_texts(path, [args.id_column], args.encoding, args.separator)))
+    )
+
+
+def _ids_in(index: SentenceIndex, texts: list[str], args: Namespace) -> list[Id]:
+    texts = texts if args.id_column is None else ids_in_cells(texts, index)
+    return ids_from_text(read_back(texts, index), index)
 
 
 def _chosen_ids(args: Namespace) -> list[str] | None:
@@ -53,7 +58,7 @@ def _print_records(args: Namespace, names: tuple[str, ...], rows: list[tuple]) -
     else:
         print_rows(rows)
 
-# %% ../../nbs/internals/cli/index_commands.ipynb #7c79264a
+# %% ../../nbs/internals/cli/index_commands.ipynb #59934244
 def _queries(args: Namespace) -> Iterator[str]:
     if args.column is not None and "-" not in args.queries:
         raise ValueError("--column is for a table of queries on standard input; give - as the query")
@@ -66,7 +71,7 @@ def _among(args: Namespace, index: SentenceIndex) -> list[Id] | None:
     if args.among is None:
         return None
     with errors_named(args.among):
-        ids = ids_from_text(listed, index)
+        ids = _ids_in(index, listed, args)
     held = set(index)
     if unknown := [each for each in ids if each not in held]:
         share = f"{len(unknown):,} of the {len(ids):,} ids in {display_name(args.among)}"
@@ -95,11 +100,11 @@ def search(args: Namespace) -> None:
             print_line(f"# {printable(query)}")
         print_rows((hit.id, hit.score, hit.text) for hit in hits)
 
-# %% ../../nbs/internals/cli/index_commands.ipynb #01311875
+# %% ../../nbs/internals/cli/index_commands.ipynb #b416dd03
 def lookup(args: Namespace) -> None:
     index, chosen = _open_index(args.index, args.mmap), _chosen_ids(args)
     _print_records(
-        args, ("id", "text"), entries_of(index, index if chosen is None else ids_from_text(chosen, index))
+        args, ("id", "text"), entries_of(index, index if chosen is None else _ids_in(index, chosen, args))
     )
 
 
@@ -110,7 +115,7 @@ def remove(args: Namespace) -> None:
     with locked(args.index):
         index = _open_index(args.index)
         held = len(index)
-        index.remove(ids_from_text(chosen, index)).save(args.index)
+        index.remove(_ids_in(index, chosen, args)).save(args.index)
     tell(args, f"Removed {held - len(index):,}; {args.index} holds {len(index):,}")
 
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['main']
 
-# %% ../../nbs/internals/cli/main.ipynb #e03c73c1
+# %% ../../nbs/internals/cli/main.ipynb #5847f065
 import os
 import signal
 import sys
@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 
-from .console import complaint, describe, one_line_warnings
+from .console import complaint, describe, one_line_warnings, use_utf8
 from .parser import UsageError, parse
 
 # %% ../../nbs/internals/cli/main.ipynb #a0b1898f
@@ -118,10 +118,12 @@ def _status(argv: Sequence[str], signals: list[int]) -> int:
             return 1
     return 128 + signals[0] if signals else 0
 
-# %% ../../nbs/internals/cli/main.ipynb #15b137db
+# %% ../../nbs/internals/cli/main.ipynb #000283a4
 def main(argv: Sequence[str] | None = None) -> int:
     "Run `w2v-notes` with `argv`, and give its status. Without `argv`, act as the program itself."
     signals: list[int] = []
+    if argv is None:
+        use_utf8()
     status = _status(sys.argv[1:] if argv is None else argv, signals)
     if argv is None and signals:
         _die_of(signals[0])

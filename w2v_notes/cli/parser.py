@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['UsageError', 'Parser', 'build_parser', 'parse']
 
-# %% ../../nbs/internals/cli/parser.ipynb #a71eabc7
+# %% ../../nbs/internals/cli/parser.ipynb #39900e42
 import os
 import re
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import Field, fields
 from functools import partial
@@ -62,7 +62,16 @@ class Parser(ArgumentParser):
                 hint = with_flags(advice(typed.lstrip("-").replace("-", "_"), names, "{}="), names)
                 self.error(f"there is no option {typed}{hint if '--' in hint else ''}")
 
-# %% ../../nbs/internals/cli/parser.ipynb #31f0baa1
+# %% ../../nbs/internals/cli/parser.ipynb #7e2c6ff6
+class _Once(Action):
+    "Refuses a second file or column, which argparse would put in place of the first."
+
+    def __call__(self, parser: Any, namespace: Namespace, value: Any, flag: str | None = None) -> None:
+        if flag and getattr(namespace, self.dest) != self.default:
+            parser.error(f"{flag} may be given only once")
+        setattr(namespace, self.dest, value)
+
+
 def _argument(*names: str, **settings: Any) -> Callable:
     if settings.get("default"):
         settings["help"] += f" (default: {settings['default']})"
@@ -73,27 +82,39 @@ def _path(kind: type[str]) -> Callable[[str], str]:
     return lambda text: kind(os.path.expanduser(text))
 
 
+def _model(text: str) -> str:
+    return InputPath(path) if os.path.isdir(path := os.path.expanduser(text)) else text
+
+
 def _one_of(choices: Iterable[str]) -> str:
     return "{" + ",".join(choices) + "}"
 
 
-_read = partial(_argument, type=_path(InputPath), metavar="FILE")
+_read = partial(_argument, type=_path(InputPath), metavar="FILE", action=_Once)
 _read_many = partial(_read, nargs="+", action="extend", default=[])
 _write = partial(_argument, type=_path(OutputPath), metavar="FILE")
 _count = partial(_argument, type=int, metavar="N")
 _switch = partial(_argument, action="store_true")
 _output = partial(_write, "-o", "--output", required=True)
+_FORCE = _switch("--force", help="replace an output file that holds something else")
 _topn = partial(_count, "--topn", help="results to show")
 _vectors = partial(_read, "vectors", metavar="VECTORS", help="word vectors in any format, or a saved model")
 _text = partial(_read, nargs="+", help="files or folders with a sentence on each line; - is standard input")
 _tokenizer = partial(_argument, "--tokenizer", metavar=_one_of(TOKENIZERS))
-_column = partial(_argument, type=lambda text: int(text) if text.isdecimal() else text, metavar="NAME")
+_column = partial(
+    _argument, type=lambda text: int(text) if text.isdecimal() else text, metavar="NAME", action=_Once
+)
 
 _ENCODING = _argument("--encoding", metavar="NAME", help="encoding of the input, if it is not UTF-8")
+_SEPARATOR = _argument(
+    "--separator", metavar="C", help="a table's, if it is unclear: a character, tab, or none for whole lines"
+)
 _COLUMN = _column(
     "--column",
-    help="read the text from this column of CSV, TSV or JSON Lines; with no heading, its position from 0",
+    action="append",
+    help="read the text from this column of a table; with no heading, its position from 0; may be repeated",
 )
+_REVISION = _argument("--revision", metavar="NAME", help="the model's branch or commit on the hub")
 _FORMAT = _argument("--format", metavar=_one_of(FORMATS), help="of the vectors; by default, from the suffix")
 _LIMIT = _count("--limit", help="read only the first N word vectors")
 _MMAP = _switch("--mmap", help="leave a native file on disk, and skip its checksum")
@@ -102,10 +123,12 @@ _QUIET = _switch("--quiet", help="show no progress; warnings and errors remain")
 _ANY_SAVED = _vectors(help="word vectors, or a saved model, encoder or index")
 _FIGURE = _output(help="the figure: .png, .svg or .pdf")
 
-# %% ../../nbs/internals/cli/parser.ipynb #3c3377ca
+# %% ../../nbs/internals/cli/parser.ipynb #bec594fc
 def _option_flag(declared: Field) -> Callable:
     check, default = declared.metadata["check"], declared.default
-    shown = "" if default is None or check is flag else f" (default: {default})"
+    shown = (
+        "" if default is None or check is flag or declared.name == "components" else f" (default: {default})"
+    )
     add = partial(_argument, flag_for(declared.name), help=declared.metadata["meaning"] + shown)
     if check is flag:
         return add(action="store_true", default=None)
@@ -133,15 +156,22 @@ _MODEL = _group(
 _WORKERS = _count("--workers", help="threads; by default, one for each core")
 _ENCODER = _group(
     methodcaller("add_argument_group", "sentence encoder"),
-    _argument("--model", metavar="NAME", help="a static model's hub name or folder, in place of VECTORS"),
+    _argument(
+        "--model",
+        type=_model,
+        metavar="NAME",
+        help="a static model's hub name or folder, in place of VECTORS",
+    ),
+    _REVISION,
+    _count("--max-tokens", help="with --model, read only the first N tokens of each text"),
     *map(_option_flag, fields(EncoderOptions)),
     _read("--counts", help="'word count' lines, for vectors that have no counts"),
     _tokenizer(help="how a line is split; by default, as the vectors' corpus was"),
     _WORKERS,
-    _read("--fit-on", help="fit on these lines, and not on the sentences being encoded"),
+    _read("--fit-on", help="learn the common component from these lines"),
 )
 
-# %% ../../nbs/internals/cli/parser.ipynb #af0dda85
+# %% ../../nbs/internals/cli/parser.ipynb #a1baa10b
 _TRAIN = [
     _text("corpus", metavar="CORPUS"),
     _output(help="the vectors: .safetensors, or .bin, .txt or .vec for the word2vec formats"),
@@ -154,7 +184,7 @@ _TRAIN = [
         _read("--continue-from", help="go on training this saved model"),
     ),
     _argument("--scheduler", metavar="ADDRESS", help="train on this Dask cluster"),
-    *(_FORMAT, _COLUMN, _ENCODING, _MODEL),
+    *(_FORMAT, _COLUMN, _SEPARATOR, _ENCODING, _MODEL),
 ]
 _AMONG = _read("--among", help="look only among the words in this file, one on each line")
 _WORD_QUERY = [_topn(default=10), _AMONG, _JSON, _LIMIT, _MMAP, _ENCODING]
@@ -182,30 +212,30 @@ _CONVERT = [
 _EMBED = [
     *(_ANY_SAVED, _text("text", metavar="TEXT"), _output(help="the .npy file")),
     _write("--save-encoder", help="also save the fitted encoder"),
-    *(_LIMIT, _COLUMN, _ENCODING, _ENCODER),
+    *(_LIMIT, _COLUMN, _SEPARATOR, _ENCODING, _ENCODER),
 ]
 _DISTILL = [
-    _argument("teacher", metavar="TEACHER", help="an ONNX sentence model's hub name or folder"),
+    _argument("teacher", type=_model, metavar="TEACHER", help="an ONNX sentence model's hub name or folder"),
     _text("text", metavar="TEXT"),
     _output(
         metavar="OUT", help="an encoder's file, if it ends in .safetensors, or else a static model's folder"
     ),
     *map(_option_flag, fields(DistillingOptions)),
-    *(_WORKERS, _COLUMN, _ENCODING),
+    *(_REVISION, _WORKERS, _COLUMN, _SEPARATOR, _ENCODING),
 ]
 _INDEX = [
     _vectors(help="word vectors, a saved model or encoder, or an index to add to"),
     _text("text", metavar="TEXT"),
     _output(help="the index; it may be the one that is added to"),
     _column("--id-column", help="read each row's id from this column; a known id's text is replaced"),
-    *(_LIMIT, _COLUMN, _ENCODING, _ENCODER),
+    *(_LIMIT, _COLUMN, _SEPARATOR, _ENCODING, _ENCODER),
 ]
 _SAVED_INDEX = _read("index", metavar="INDEX", help="a file that the index command made")
 _ID_COLUMN = _column("--id-column", help="the file of ids is a table, and this is their column")
 _CHOSEN_IDS = [
     _argument("typed_ids", nargs="*", default=[], metavar="ID", help="an id in the index"),
     _read("--ids-from", help="more ids, one on each line; - is standard input"),
-    *(_ID_COLUMN, _ENCODING),
+    *(_ID_COLUMN, _SEPARATOR, _ENCODING),
 ]
 _SEARCH = [
     _SAVED_INDEX,
@@ -213,7 +243,7 @@ _SEARCH = [
     _topn(default=5),
     _argument("--min-score", type=float, metavar="X", help="leave out hits with a lower cosine"),
     _read("--among", help="look only among the ids in this file, one on each line"),
-    *(_ID_COLUMN, _JSON, _MMAP, _COLUMN, _ENCODING),
+    *(_ID_COLUMN, _JSON, _MMAP, _COLUMN, _SEPARATOR, _ENCODING),
 ]
 _LOOKUP = [_SAVED_INDEX, *_CHOSEN_IDS, _JSON, _MMAP]
 _REMOVE = [_SAVED_INDEX, *_CHOSEN_IDS]
@@ -228,7 +258,7 @@ _EVALUATE = [
     _read_many("--analogies", help="lines of four words, under ': section' lines"),
     _read_many("--sts", help="lines of two sentences and a score"),
     _count("--restrict-vocab", default=30_000, help="analogies use only the first N words"),
-    *(_JSON, _LIMIT, _COLUMN, _ENCODING, _ENCODER),
+    *(_JSON, _LIMIT, _COLUMN, _SEPARATOR, _ENCODING, _ENCODER),
 ]
 _PLOT_WORDS = [
     _vectors(),
@@ -238,7 +268,7 @@ _PLOT_WORDS = [
 _PLOT_LOSS = [_read("models", nargs="+", metavar="MODEL", help="saved models or checkpoints"), _FIGURE]
 _DEMO = [_output(required=False, default="w2v-notes-demo.png", help="the figure")]
 
-# %% ../../nbs/internals/cli/parser.ipynb #8349c60d
+# %% ../../nbs/internals/cli/parser.ipynb #9c3dcc02
 _PLOTS = [
     ("words", "figures.plot_words", _PLOT_WORDS, "draw a map of words"),
     ("loss", "figures.plot_loss", _PLOT_LOSS, "draw each epoch's loss"),
@@ -277,6 +307,8 @@ def _add_commands(parent: Parser, commands: list) -> None:
         else:
             for argument in (*contents, _QUIET):
                 argument(parser)
+            if any(action.dest == "output" for action in parser._actions):
+                _FORCE(parser)
             parser.set_defaults(function=function)
 
 

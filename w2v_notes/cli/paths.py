@@ -6,7 +6,7 @@
 __all__ = ['saved_kind', 'names_native_file', 'check_paths', 'saved_encoder', 'open_vectors', 'open_vectors_beside_text',
            'lines_of']
 
-# %% ../../nbs/internals/cli/paths.ipynb #dbe9dc25
+# %% ../../nbs/internals/cli/paths.ipynb #7a091773
 import os
 import sys
 import warnings
@@ -18,13 +18,14 @@ from pathlib import Path
 
 from ..base.checks import warn
 from .flags import InputPath, OutputPath, paths_in
+from .replacing import check_kind
 from ..files.atomic import check_writable
 from ..files.native import native_kind
 from ..files.open import check_encoding
-from ..files.word2vec_writer import projector_files
+from ..files.separated import check_separator
 from ..search import SentenceIndex
 from ..sentence.index import text_of
-from ..sentence.static_models import static_model_files
+from ..sentence.static_models import check_static_folder
 from ..sentences import SentenceEncoder
 from ..text.corpus import Corpus
 from ..vectors import WordVectors
@@ -53,7 +54,7 @@ def _is_update(args: Namespace, read: str, written: str) -> bool:
         return saved_kind(args) == "index"
     return (read, written) == ("continue_from", "save_model")
 
-# %% ../../nbs/internals/cli/paths.ipynb #115fc155
+# %% ../../nbs/internals/cli/paths.ipynb #ab12063e
 def _check_inputs(args: Namespace) -> None:
     paths = [path for _, path in paths_in(args, InputPath)]
     if (paths + getattr(args, "queries", [])).count("-") > 1:
@@ -67,35 +68,37 @@ def names_native_file(path: str) -> bool:
     return path.lower().endswith(".safetensors")
 
 
-def _files_written(args: Namespace, name: str, path: str) -> list[str]:
-    "`path`, or the files that will be replaced in it if it is a projector's or a static model's folder."
+def _is_folder(args: Namespace, name: str, path: str) -> bool:
+    "Whether this output is a projector's or a static model's folder."
+    is_model = args.function == "sentence_commands.distill" and not names_native_file(path)
+    return name == "output" and (is_model or getattr(args, "format", None) == "projector")
+
+
+def _check_output(args: Namespace, name: str, path: str) -> None:
     if path == "-":
         raise ValueError("cannot save to standard output (-): name a file")
-    if name != "output" or not os.path.exists(path):
-        return [path]
-    if args.function == "sentence_commands.distill" and not names_native_file(path):
-        return list(map(str, static_model_files(Path(path))))
-    return (
-        list(map(str, projector_files(Path(path))))
-        if getattr(args, "format", None) == "projector"
-        else [path]
-    )
+    is_folder, is_update = _is_folder(args, name, path) and os.path.exists(path), False
+    if is_folder and not os.path.isdir(path):
+        raise NotADirectoryError(f"cannot save to {path}: it is a file, and this output is a folder of files")
+    check_writable(os.path.join(path, "trial") if is_folder else path)
+    for read, source in paths_in(args, InputPath):
+        if _same_file(source, path) and not (is_update := _is_update(args, read, name)):
+            raise ValueError(f"cannot save to {path}: it is also an input; choose another name")
+        if _is_read_with(source, path):
+            raise ValueError(f"cannot save to {path}: all of {source} is an input; save outside it")
+    if is_folder and args.function == "sentence_commands.distill":
+        check_static_folder(Path(path))
+    elif not (args.force or is_update):
+        check_kind(args, name, path)
 
 
 def check_paths(args: Namespace) -> None:
     "Raise now if an input is missing, or an output cannot be written or would destroy another file."
     check_encoding(getattr(args, "encoding", None))
+    check_separator(getattr(args, "separator", None))
     _check_inputs(args)
-    outputs = [
-        (name, file) for name, path in paths_in(args, OutputPath) for file in _files_written(args, name, path)
-    ]
-    for written, output in outputs:
-        check_writable(output)
-        for read, source in paths_in(args, InputPath):
-            if _same_file(source, output) and not _is_update(args, read, written):
-                raise ValueError(f"cannot save to {output}: it is also an input; choose another name")
-            if _is_read_with(source, output):
-                raise ValueError(f"cannot save to {output}: all of {source} is an input; save outside it")
+    for name, path in (outputs := paths_in(args, OutputPath)):
+        _check_output(args, name, path)
     for (_, one), (_, other) in combinations(outputs, 2):
         if _same_file(one, other):
             raise ValueError(f"cannot save two things to {other}: give each its own file")
@@ -119,7 +122,7 @@ def open_vectors(args: Namespace) -> WordVectors:
         raise ValueError(f"{args.vectors} holds a fitted encoder, whose vectors can only be read as they are")
     return encoder.vectors_
 
-# %% ../../nbs/internals/cli/paths.ipynb #d3575ab1
+# %% ../../nbs/internals/cli/paths.ipynb #5acc7e29
 def _by_converting(message: object) -> str:
     return str(message).replace("encoding=", "w2v-notes convert --encoding")
 
@@ -137,5 +140,5 @@ def open_vectors_beside_text(path: str, limit: int | None = None) -> WordVectors
 
 def lines_of(paths: Sequence[str], args: Namespace) -> Iterator[str]:
     "Every line of some files and folders, blank ones too, or with `--column` every row's text."
-    sentences = Corpus.of(list(map(Path, paths)), encoding=args.encoding, column=args.column).sentences()
-    return map(text_of, sentences)
+    corpus = Corpus.of(list(map(Path, paths)), "words", args.encoding, args.column, args.separator)
+    return map(text_of, corpus.sentences())

@@ -21,7 +21,7 @@ from ..files.benchmarks import read_analogies, read_sentence_pairs, read_word_pa
 from ..results.scores import Accuracy, Correlation
 from ..vectors import WordVectors
 
-# %% ../../nbs/internals/cli/scoring.ipynb #51574f11
+# %% ../../nbs/internals/cli/scoring.ipynb #6a4ab6c1
 _READERS = {"word_pairs": read_word_pairs, "analogies": read_analogies, "sts": read_sentence_pairs}
 
 
@@ -46,7 +46,7 @@ def _word_vectors(args: Namespace) -> WordVectors:
 
 def _scores(args: Namespace) -> Iterator[tuple[str, str, Accuracy | Correlation]]:
     files: list[tuple[str, str, Any]] = [
-        (task, path, read(path, args.encoding))
+        (task, path, read(path, args.encoding, args.separator))
         for task, read in _READERS.items()
         for path in getattr(args, task)
     ]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['open_encoder', 'embed', 'index', 'distill']
 
-# %% ../../nbs/internals/cli/sentence_commands.ipynb #78357929
+# %% ../../nbs/internals/cli/sentence_commands.ipynb #a25e6b43
 import json
 import os
 from argparse import Namespace
@@ -22,7 +22,7 @@ from ..base.checks import warn, worker_count
 from ..base.parallel import map_in_order
 from ..base.progress import progress_bar
 from .console import shows_bars, tell
-from .flags import DISTILLING_FLAGS, ENCODER_FLAGS, flag_for, given
+from .flags import DISTILLING_FLAGS, ENCODER_FLAGS, PRETRAINED_FLAGS, flag_for, given
 from w2v_notes.cli.paths import (
     lines_of,
     names_native_file,
@@ -33,16 +33,16 @@ from w2v_notes.cli.paths import (
 from ..files.atomic import atomic_path
 from ..files.counts import read_counts
 from ..files.locks import locked
-from ..search import SentenceIndex
+from ..search import SentenceIndex, table_ids
 from ..sentence.batches import batches
-from ..sentence.ids import ids_from_text
 from ..sentence.index import text_of
-from ..sentences import SentenceEncoder
+from ..sentence.weightings import MAX_GRAM_SIZE
+from ..sentences import SentenceEncoder, lacks_frequencies
 from ..text.corpus import sentences_and_ids
 
-# %% ../../nbs/internals/cli/sentence_commands.ipynb #3cfe8a8c
+# %% ../../nbs/internals/cli/sentence_commands.ipynb #ca372ccd
 def _refuse_changes(args: Namespace) -> None:
-    for name in given(args, [*ENCODER_FLAGS, "fit_on", "limit"]):
+    for name in given(args, [*ENCODER_FLAGS, *PRETRAINED_FLAGS, "fit_on", "limit"]):
         if name != "workers":
             raise ValueError(
                 f"{args.vectors} holds a fitted encoder, which {flag_for(name)} cannot change; "
@@ -59,10 +59,28 @@ def _new_encoder(args: Namespace) -> SentenceEncoder:
     if args.counts:
         options["counts"] = read_counts(args.counts, args.encoding)
     if args.model is None:
+        for name in given(args, PRETRAINED_FLAGS):
+            raise ValueError(f"{flag_for(name)} is for a static model, so it needs --model")
         return SentenceEncoder(open_vectors_beside_text(args.vectors, args.limit), **options)
     if args.limit is not None:
         raise ValueError("--limit is for word vectors; a static model is read whole")
-    return SentenceEncoder.from_pretrained(args.model, **options)
+    return SentenceEncoder.from_pretrained(args.model, **options, **given(args, PRETRAINED_FLAGS))
+
+
+_WORDS_PER_DIMENSION = 4
+
+
+def _without_fitting(args: Namespace, encoder: SentenceEncoder) -> None:
+    "Change a new `encoder`'s default for one that needs no sentences."
+    if encoder.components and args.components is None:
+        words, size = encoder.vectors_.matrix.shape
+        whitens = size <= MAX_GRAM_SIZE and words >= _WORDS_PER_DIMENSION * size
+        encoder.set_params(components=0, whiten=encoder.whiten or whitens)
+    if lacks_frequencies(encoder) and args.function.endswith("embed") and not args.save_encoder:
+        raise ValueError(
+            f"{args.vectors or args.model} has no counts, and counting this text would give other rows "
+            "in the next run: pass --counts or --fit-on, or keep the fit with --save-encoder"
+        )
 
 
 def open_encoder(args: Namespace) -> tuple[SentenceEncoder, bool]:
@@ -76,12 +94,14 @@ def open_encoder(args: Namespace) -> tuple[SentenceEncoder, bool]:
         encoder.fit(_counted(args, "Fitting", lines_of([args.fit_on], args)))
     return encoder, not encoder.__sklearn_is_fitted__()
 
-# %% ../../nbs/internals/cli/sentence_commands.ipynb #6d4e3df8
+# %% ../../nbs/internals/cli/sentence_commands.ipynb #5bb1376c
 @contextmanager
 def _fitted(args: Namespace, lines: Iterable[str]) -> Iterator[tuple[SentenceEncoder, Iterable[str]]]:
     "A fitted encoder, and the text's `lines` from their start."
     encoder, unfitted = open_encoder(args)
-    if not unfitted:
+    if unfitted:
+        _without_fitting(args, encoder)
+    if encoder.__sklearn_is_fitted__():
         yield encoder, lines
     elif isinstance(lines, list):
         yield encoder.fit(_counted(args, "Fitting", lines)), lines
@@ -146,11 +166,13 @@ def embed(args: Namespace) -> None:
     tally.warn("their rows are zeros")
     tell(args, f"Saved {tally.lines:,} rows of {size} dimensions to {args.output}")
 
-# %% ../../nbs/internals/cli/sentence_commands.ipynb #31c8e804
+# %% ../../nbs/internals/cli/sentence_commands.ipynb #a137038a
 def _lines_and_ids(args: Namespace) -> tuple[Iterable[str], list[str] | None]:
     if args.id_column is None:
         return lines_of(args.text, args), None
-    sentences, ids = sentences_and_ids(map(Path, args.text), args.column, args.id_column, args.encoding)
+    sentences, ids = sentences_and_ids(
+        map(Path, args.text), args.column, args.id_column, args.encoding, args.separator
+    )
     return list(map(text_of, sentences)), ids
 
 
@@ -162,7 +184,7 @@ def _add_lines(args: Namespace, target: SentenceIndex, lines: Iterable[str], ids
             tally.add(len(batch), encoder.coverage(batch).empty)
             yield from batch
 
-    target.add(tallied(), ids=None if ids is None else ids_from_text(ids, target))
+    target.add(tallied(), ids=None if ids is None else table_ids(target, ids))
     if tally.lines == 0:
         raise ValueError("the text is empty, so there is nothing to index")
     if tally.empty == len(target):

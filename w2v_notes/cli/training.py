@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['train']
 
-# %% ../../nbs/internals/cli/training.ipynb #dbcfa1cc
+# %% ../../nbs/internals/cli/training.ipynb #063358b6
 from argparse import Namespace
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -19,7 +19,7 @@ from .word_commands import save_vectors
 from ..files.formats import choose_format
 from ..files.native import native_kind
 from ..train.losses import LOSSES
-from ..word2vec import Word2Vec
+from ..word2vec import Word2Vec, epoch_of
 
 # %% ../../nbs/internals/cli/training.ipynb #46c0f059
 _FOR_THIS_RUN = ("epochs", "alpha")
@@ -35,7 +35,7 @@ def _saved_model(path: str, options: dict[str, Any]) -> Word2Vec:
             raise ValueError(f"{path} was trained with {name}={getattr(model, name)!r}, which cannot change")
     return model
 
-# %% ../../nbs/internals/cli/training.ipynb #e5441b82
+# %% ../../nbs/internals/cli/training.ipynb #c6bb8ad7
 def _cluster(address: str | None) -> AbstractContextManager:
     if address is None:
         return nullcontext()
@@ -54,12 +54,17 @@ def train(args: Namespace) -> None:
     start = open_vectors_beside_text(args.initial_vectors) if args.initial_vectors else None
 
     def log_epoch(model: Word2Vec) -> None:
-        tell(args, f"Epoch {len(model.losses)}: loss {model.losses[-1]:.4f}")
+        tell(args, f"Epoch {epoch_of(model)}: loss {model.losses[-1]:.4f}")
 
     bars = shows_bars(args)
     with _cluster(args.scheduler) as client:
         run = {"encoding": args.encoding, "checkpoint": args.checkpoint, "client": client}
-        run |= {"column": args.column, "progress": bars, "callback": None if bars else log_epoch}
+        run |= {
+            "column": args.column,
+            "separator": args.separator,
+            "progress": bars,
+            "callback": None if bars else log_epoch,
+        }
         if args.continue_from:
             model.update(corpus, epochs=args.epochs, alpha=args.alpha, **run)
         else:

@@ -5,18 +5,18 @@
 # %% auto #0
 __all__ = ['save_vectors', 'phrases', 'similar', 'analogy', 'convert']
 
-# %% ../../nbs/internals/cli/word_commands.ipynb #34429b9f
+# %% ../../nbs/internals/cli/word_commands.ipynb #54fb51bd
 from argparse import Namespace
 from typing import Any
 
-from ..base.checks import integer, warn
-from .console import print_json, print_rows, tell
+from ..base.checks import integer
+from .console import print_json, print_rows, read_back, tell
 from .paths import open_vectors
 from ..files.formats import choose_format
 from ..files.open import read_lines
 from ..vectors import WordVectors
 
-# %% ../../nbs/internals/cli/word_commands.ipynb #2f7793a0
+# %% ../../nbs/internals/cli/word_commands.ipynb #794130c9
 def save_vectors(args: Namespace, vectors: WordVectors) -> None:
     vectors.save(args.output, format=args.format)
     tell(args, f"Saved {len(vectors):,} vectors of {vectors.vector_size} dimensions to {args.output}")
@@ -35,13 +35,16 @@ def _print_nearest(args: Namespace, positive: list[str], negative: list[str] | N
         "topn": integer("topn", args.topn),
         "skip_unknown": getattr(args, "skip_unknown", False),
     }
-    _print_scored(args, "word", open_vectors(args).most_similar(positive, negative, among=among, **options))
+    vectors = open_vectors(args)
+    positive, negative = read_back(positive, vectors), read_back(negative or [], vectors)
+    among = among and read_back(among, vectors)
+    _print_scored(args, "word", vectors.most_similar(positive, negative, among=among, **options))
 
 
 def phrases(args: Namespace) -> None:
     topn = None if args.topn is None else integer("topn", args.topn)
     if not (scored := open_vectors(args).phrases()):
-        warn(f"{args.vectors} holds no phrases; train with --phrases, and save as .safetensors")
+        raise ValueError(f"{args.vectors} holds no phrases; train with --phrases, and save as .safetensors")
     _print_scored(args, "phrase", scored[:topn])
 
 

@@ -5,15 +5,18 @@
 # %% auto #0
 __all__ = ['BenchmarkSource', 'SKIPPED_PAIR', 'Pair', 'Question', 'read_word_pairs', 'read_sentence_pairs', 'read_analogies']
 
-# %% ../../nbs/internals/files/benchmarks.ipynb #7b89f43e
+# %% ../../nbs/internals/files/benchmarks.ipynb #2270b291
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import dropwhile
 from numbers import Real
 from typing import Any, NamedTuple
 
-from ..base.checks import PathLike, warn
-from .tables import ANY_BLANKS, SPREADSHEET_ERROR, TableRow, filled, read_table
+from ..base.checks import PathLike
+from .columns import frame_names, is_frame
+from .separated import AnyName, Row, SeparatedTable
+from .tables import is_headless, open_table, stripped
 
 # %% ../../nbs/internals/files/benchmarks.ipynb #ebf18520
 BenchmarkSource = PathLike | Iterable[Any]
@@ -39,14 +42,15 @@ class Question(NamedTuple):
     c: str
     answer: str
 
-# %% ../../nbs/internals/files/benchmarks.ipynb #039e6b2d
+# %% ../../nbs/internals/files/benchmarks.ipynb #7c33d7c9
 _NUMBER = re.compile(r"[-+−]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _TEXT = "(?:word|w|term|sentence|sent|s|text|단어|문장)"
-_HEADINGS = (
-    f"{_TEXT}[1a]|first",
-    f"{_TEXT}[2b]|second",
-    ".*score|sim|similarity|relatedness|rating|gold|human.*|simlex999|점수|유사도",
+_COLUMNS = (
+    AnyName.like("word1", f"{_TEXT}[1a]|first"),
+    AnyName.like("word2", f"{_TEXT}[2b]|second"),
+    AnyName.like("score", ".*score|sim|similarity|relatedness|rating|gold|human.*|simlex999|점수|유사도"),
 )
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|NULL!|NUM!|REF!|VALUE!|DIV/0!|NAME\?)")
 
 
 def _score(field: str) -> float | None:
@@ -54,79 +58,81 @@ def _score(field: str) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def _is_pair(fields: list[str]) -> bool:
-    return len(filled(fields)) >= 3 and any(_score(field) is not None for field in fields)
+def _filled(cells: list[str]) -> list[str]:
+    return list(filter(None, map(str.strip, cells)))
 
 
-def _named_columns(header: list[str]) -> list[int] | None:
-    "The columns of the two texts and the score, if `header` names each of them once."
-    names = [re.sub(r"[\W_]", "", name.lower()) for name in header]
-    found = [[i for i, name in enumerate(names) if re.fullmatch(heading, name)] for heading in _HEADINGS]
-    return [columns[0] for columns in found] if all(len(columns) == 1 for columns in found) else None
-
-# %% ../../nbs/internals/files/benchmarks.ipynb #baa3c4c3
-def _guessed_columns(rows: list[TableRow]) -> list[int]:
-    "The columns of the two texts and the score, in a table without a header."
-    advice = "add a header that names the columns word1, word2 (or sentence1, sentence2) and score"
-    columns = [i for i, field in enumerate(rows[0].fields) if field]
-    if len(columns) != 3:
-        raise rows[0].error(f"found {len(columns)} columns; keep three, or {advice}")
-    numbers = {i: sum(_score("".join(row.fields[i : i + 1])) is not None for row in rows) for i in columns}
-    *_, runner_up, score = sorted(columns, key=numbers.__getitem__)
-    if numbers[runner_up] == numbers[score]:
-        raise rows[0].error(f"more than one column holds numbers; {advice}")
-    return [*(i for i in columns if i != score), score]
+def _is_pair(cells: list[str]) -> bool:
+    cells = _filled(cells)
+    return len(cells) >= 3 and any(
+        _score(cell) is not None or _SPREADSHEET_ERROR.match(cell) for cell in cells
+    )
 
 
-def _pair(row: TableRow, columns: list[int], width: int) -> Pair:
-    if len(row.fields) < width or any(row.fields[width:]):
-        raise row.error(f"expected {width} columns, found {len(row.fields)}")
-    first, second, field = (row.fields[i] for i in columns)
-    if SPREADSHEET_ERROR.fullmatch(field):
-        warn(f"{row.place} is skipped, as its score is {field}")
+def _is_word_pair(cells: list[str]) -> bool:
+    "A sentence may start with `# of`, but before a word that marks a comment."
+    is_hashtag = re.match(r"#\S", cells[0]) if cells else None
+    return _is_pair(cells) and (len(_filled(cells)) == 3 if is_hashtag else not cells[0].startswith("#"))
+
+
+def _pair(row: Row) -> Pair:
+    first, second, cell = row.cells
+    if _SPREADSHEET_ERROR.fullmatch(cell):
         return SKIPPED_PAIR
-    if (score := _score(field)) is None:
-        raise row.error(f"the score {field[:40]!r} is not a number")
+    if (score := _score(cell)) is None:
+        raise row.error(f"the score {cell[:40]!r} is not a number")
     if not first or not second:
         raise row.error("one side of the pair is empty")
     return Pair(first, second, score)
 
-# %% ../../nbs/internals/files/benchmarks.ipynb #e4e2bbc6
-def _skip(rows: list[TableRow]) -> None:
-    for row in rows:
-        warn(f"{row.place} is skipped as a title or header: {row.line[:120]!r}")
+# %% ../../nbs/internals/files/benchmarks.ipynb #48895397
+def _unnamed_columns(rows: list[Row]) -> list[int]:
+    "The columns of the two texts and the score."
+    advice = "add a header that names the columns word1, word2 (or sentence1, sentence2) and score"
+    if (first := next((row for row in rows if _is_pair(row.cells)), None)) is None:
+        raise ValueError("it has no line with two texts and a score, separated by tabs or commas")
+    if len(columns := [at for at, cell in enumerate(first.cells) if cell]) != 3:
+        raise first.error(f"found {len(columns)} columns; keep three, or {advice}")
+    numbers = {i: sum(_score("".join(row.cells[i : i + 1])) is not None for row in rows) for i in columns}
+    *_, runner_up, score = sorted(columns, key=numbers.__getitem__)
+    if numbers[runner_up] == numbers[score]:
+        raise first.error(f"more than one column holds numbers; {advice}")
+    return [*(i for i in columns if i != score), score]
 
 
-def _has_bad_score(row: TableRow, columns: list[int]) -> bool:
-    "Whether a row above the data is a pair with a missing or garbled score, and so no header."
-    first, second, score = ("".join(row.fields[i : i + 1]) for i in columns)
-    return bool(first and second and re.fullmatch(r"(?i)nan?|n/a|-?inf|null|none|#.*|\W*|.*\d\W\d+", score))
+def _in_columns(row: Row, columns: list[int]) -> Row:
+    if not row.width <= (width := max(columns) + 1) <= len(row.cells):
+        raise row.error(f"expected {width} columns, found {len(row.cells)}. A comment must start with #")
+    return Row(row.line, [row.cells[at] for at in columns])
 
 
-def _pairs_in_file(path: Any, encoding: str | None, separators: str) -> list[Pair]:
-    rows = read_table(path, encoding, separators, _is_pair)
-    if rows and rows[0].fields == ["0", "1", "2"]:  # What pandas writes for columns that have no names.
-        _skip([rows.pop(0)])
-    start = next((i for i, row in enumerate(rows) if _is_pair(row.fields)), None)
-    if start is None:
-        raise ValueError(f"{path} has no line with two texts and a score, separated by tabs or commas")
-    for i, header in enumerate(rows[:start]):
-        if columns := _named_columns(header.fields):
-            _skip(rows[:i])
-            width = max(column for column, name in enumerate(header.fields) if name) + 1
-            return [_pair(row, columns, width) for row in rows[i + 1 :]]
-    columns = _guessed_columns(rows[start:])
-    while start and _has_bad_score(rows[start - 1], columns):
-        start -= 1
-    pairs = [_pair(row, columns, max(columns) + 1) for row in rows[start:]]
-    _skip(rows[:start])
-    return pairs
+def _without_heading(rows: list[Row]) -> list[Row]:
+    "The rows below any title and header, as two texts and a score."
+    rows = list(dropwhile(lambda row: len(_filled(row.cells)) == 1 or row.cells == ["0", "1", "2"], rows))
+    columns = _unnamed_columns(rows)
+    rows = [_in_columns(row, columns) for row in rows]
+    # A header has a name where the score would be: it starts with a letter, and is no missing value.
+    return rows[1:] if re.match(r"(?i)(?!(nan?|n/a|inf|null|none)$)[^\W\d]", rows[0].cells[2]) else rows
 
-# %% ../../nbs/internals/files/benchmarks.ipynb #fb052463
+
+def _pairs_in_file(
+    path: PathLike, encoding: str | None, separator: str | None, is_data: Callable
+) -> list[Pair]:
+    with open_table(path, encoding, separator, is_data) as table:
+        if is_headless(table, _COLUMNS):
+            return list(map(_pair, _without_heading(list(stripped(table.data_rows())))))
+        return list(map(_pair, stripped(table.select(_COLUMNS))))
+
+# %% ../../nbs/internals/files/benchmarks.ipynb #ffd1d338
 def _given_rows(source: Any, lengths: tuple[int, ...], shape: str) -> Iterator[tuple[int, tuple]]:
-    if isinstance(source, bytes) or not isinstance(source, Iterable):
+    if isinstance(source, bytes) or not (isinstance(source, Iterable) or is_frame(source)):
         raise TypeError(f"expected a path or rows of {shape}, not {type(source).__name__}")
-    rows = source.itertuples(index=False) if hasattr(source, "itertuples") else source
+    rows = source
+    if is_frame(source):
+        columns = (source[name] for name in frame_names(source))
+        rows = zip(
+            *(each.to_pylist() if hasattr(each, "to_pylist") else each for each in columns), strict=True
+        )
     for number, row in enumerate(rows):
         values = () if isinstance(row, str) or not isinstance(row, Iterable) else tuple(row)
         if len(values) not in lengths:
@@ -141,58 +147,65 @@ def _pairs_in_rows(source: Any) -> Iterator[Pair]:
             raise ValueError(f"row {number} needs a finite number as its score: {row!r:.120}")
         yield Pair(first, second, float(score))
 
-# %% ../../nbs/internals/files/benchmarks.ipynb #e685d5a8
-def read_word_pairs(source: BenchmarkSource, encoding: str | None = None) -> list[Pair]:
+# %% ../../nbs/internals/files/benchmarks.ipynb #d2a31c74
+def read_word_pairs(
+    source: BenchmarkSource, encoding: str | None = None, separator: str | None = None
+) -> list[Pair]:
     "The scored word pairs in a file or in rows."
     if isinstance(source, PathLike):
-        return _pairs_in_file(source, encoding, "\t;,|" + ANY_BLANKS)
+        return _pairs_in_file(source, encoding, separator, _is_word_pair)
     return [Pair(str(first), str(second), score) for first, second, score in _pairs_in_rows(source)]
 
 
-def read_sentence_pairs(source: BenchmarkSource, encoding: str | None = None) -> list[Pair]:
+def read_sentence_pairs(
+    source: BenchmarkSource, encoding: str | None = None, separator: str | None = None
+) -> list[Pair]:
     "The scored sentence pairs in a file or in rows."
     if isinstance(source, PathLike):
-        return _pairs_in_file(source, encoding, "\t;,|")
+        return _pairs_in_file(source, encoding, separator, _is_pair)
     return list(_pairs_in_rows(source))
 
-# %% ../../nbs/internals/files/benchmarks.ipynb #76150e48
+# %% ../../nbs/internals/files/benchmarks.ipynb #55d1ddb1
 _NO_SECTION = "questions"
+_QUESTION_COLUMNS = "a", "b", "c", "answer"  # In a table whose columns always have names.
 _QUESTION_HEADER = re.compile(r"(word|w)[ _]?1 .*|a b c (d|answer|expected|target)", re.IGNORECASE)
 
 
-def _is_question(fields: list[str]) -> bool:
-    return len(filled(fields)) == 4
+def _is_question(cells: list[str]) -> bool:
+    return len(_filled(cells)) == 4 and not re.match(r"#( |$)", cells[0])
 
 
-def _section_name(row: TableRow) -> str | None:
+def _section_name(row: Row) -> str | None:
     "The name of the section that `row` opens. A question may start with a colon too, as in `:)`."
-    text = " ".join(filled(row.fields))
-    if text.startswith(": ") or (text.startswith(":") and not _is_question(row.fields)):
+    text = " ".join(_filled(row.cells))
+    if text.startswith(": ") or (text.startswith(":") and not _is_question(row.cells)):
         return text[1:].strip(" \t,;") or _NO_SECTION
     return None
 
 
-def _questions_in_file(path: Any, encoding: str | None) -> Iterator[Question]:
-    rows = read_table(path, encoding, "\t;,|" + ANY_BLANKS, _is_question)
-    if rows and _QUESTION_HEADER.fullmatch(" ".join(rows[0].fields).strip()):
-        _skip([rows.pop(0)])
+def _questions(rows: list[Row]) -> Iterator[Question]:
+    has_header = bool(rows and _QUESTION_HEADER.fullmatch(" ".join(_filled(rows[0].cells))))
     section = None if any(map(_section_name, rows)) else _NO_SECTION
-    for row in rows:
+    for row in rows[has_header:]:
         if name := _section_name(row):
             section = name
         elif section is None:
             raise row.error("start this line with # to make it a comment, or put a ': section' line above it")
-        elif _is_question(row.fields):
-            yield Question(section, *filled(row.fields))
+        elif _is_question(row.cells):
+            yield Question(section, *_filled(row.cells))
         else:
-            raise row.error(f"expected four words, found {len(filled(row.fields))}")
+            raise row.error(f"expected four words, found {len(_filled(row.cells))}")
 
-# %% ../../nbs/internals/files/benchmarks.ipynb #1d3f6b04
-def read_analogies(source: BenchmarkSource, encoding: str | None = None) -> list[Question]:
+# %% ../../nbs/internals/files/benchmarks.ipynb #0d8c5ae7
+def read_analogies(
+    source: BenchmarkSource, encoding: str | None = None, separator: str | None = None
+) -> list[Question]:
     "The analogy questions in a file, or in rows of four words that may follow a section's name."
     if not isinstance(source, PathLike):
-        rows = _given_rows(source, (4, 5), "(a, b, c, answer) or (section, a, b, c, answer)")
-        return [Question(*map(str, (_NO_SECTION, *row)[-5:])) for _, row in rows]
-    if questions := list(_questions_in_file(source, encoding)):
-        return questions
-    raise ValueError(f"{source} has no line with four words")
+        given = _given_rows(source, (4, 5), "(a, b, c, answer) or (section, a, b, c, answer)")
+        return [Question(*map(str, (_NO_SECTION, *row)[-5:])) for _, row in given]
+    with open_table(source, encoding, separator, _is_question) as table:
+        rows = table.data_rows() if isinstance(table, SeparatedTable) else table.select(_QUESTION_COLUMNS)
+        if questions := list(_questions(list(stripped(rows)))):
+            return questions
+        raise ValueError("it has no line with four words")

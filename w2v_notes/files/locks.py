@@ -5,47 +5,31 @@
 # %% auto #0
 __all__ = ['locked', 'FileStamp', 'save_unless_changed']
 
-# %% ../../nbs/internals/files/locks.ipynb #b7bd1046
+# %% ../../nbs/internals/files/locks.ipynb #a388e2ba
 import os
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import NamedTuple, Self
 
 from ..base.checks import PathLike, as_path
 
-# %% ../../nbs/internals/files/locks.ipynb #15a87ab1
-def _take(descriptor: int, wait: bool) -> bool:
-    "Whether the lock was taken."
-    try:
-        import fcntl
-
-        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-    except (ImportError, OSError):
-        return False
-    return True
-
-
+# %% ../../nbs/internals/files/locks.ipynb #df5e5a86
 @contextmanager
-def locked(path: PathLike, *, wait: bool = True, create: bool = False) -> Iterator[bool]:
-    "Hold the lock on `path` within the block, which is told whether that worked."
-    while sys.platform != "win32":
-        try:
-            descriptor = os.open(path, os.O_RDONLY | os.O_CREAT * create, 0o666)
-        except OSError:
-            break
-        try:
-            if not _take(descriptor, wait):
-                break
-            # While we waited, the holder may have put another file in this one's place.
-            if os.path.exists(path) and os.path.samestat(os.fstat(descriptor), os.stat(path)):
-                yield True
-                return
-        finally:
-            os.close(descriptor)
-    yield False
+def locked(path: PathLike) -> Iterator[None]:
+    "Wait for a turn at `path`, and keep it within the block."
+    from filelock import FileLock  # Slow to import, and reading does without it.
 
-# %% ../../nbs/internals/files/locks.ipynb #9fc387a4
+    target = Path(os.path.realpath(as_path(path)))
+    with FileLock(target.with_name(f".{target.name[-100:]}.lock"), is_singleton=True) as lock:
+        try:
+            yield
+        finally:
+            if lock.lock_counter == 1:
+                with suppress(OSError):  # A waiter notices that its file has gone, and makes another.
+                    os.unlink(lock.lock_file)
+
+# %% ../../nbs/internals/files/locks.ipynb #f6cbcd71
 class FileStamp(NamedTuple):
     "A file's real path, and what tells one version of it from the next."
 
@@ -61,7 +45,7 @@ class FileStamp(NamedTuple):
 
 def save_unless_changed(path: PathLike, save: Callable[[], None], known: FileStamp | None) -> FileStamp:
     "Call `save`, unless `known` is an earlier version of the file at `path`. Gives the new stamp."
-    with locked(os.path.dirname(FileStamp.of(path).path)):
+    with locked(path):
         now = FileStamp.of(path)
         if known and now.version and now.path == known.path and now.version != known.version:
             raise OSError(

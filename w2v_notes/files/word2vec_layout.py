@@ -4,23 +4,26 @@
 
 # %% auto #0
 __all__ = ['BLANKS', 'NUMBER', 'SAMPLE_ROWS', 'MAX_LINE_BYTES', 'split_row', 'trailing_numbers', 'is_decimal', 'decode_keys',
-           'separator_hint', 'Layout', 'find_layout']
+           'not_vectors', 'separator_hint', 'Layout', 'find_layout']
 
-# %% ../../nbs/internals/files/word2vec_layout.ipynb #b3350538
+# %% ../../nbs/internals/files/word2vec_layout.ipynb #5bf4cf41
+import codecs
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
+import numpy as np
+
 from ..base.checks import MAX_DIMENSIONS
 from .native import starts_like_native
-from .open import as_utf8, refuse_other_formats, split_mark
+from .open import as_utf8, encoding_of, refuse_other_formats
 from .vector_table import check_shape
 
-# %% ../../nbs/internals/files/word2vec_layout.ipynb #15525e00
+# %% ../../nbs/internals/files/word2vec_layout.ipynb #32d66aa8
 BLANKS = b" \t\r"
-NUMBER = re.compile(rb"(?i)[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|nan|inf(?:inity)?)")
+NUMBER = re.compile(rb'(?i)("?)[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|nan|inf(?:inity)?)\1')
 SAMPLE_ROWS = 50
 _NOT_BLANKS = bytes.maketrans(b"\v\f", b"??")
 
@@ -57,6 +60,16 @@ def decode_keys(keys: list[bytes], encoding: str, notes: list[str]) -> list[str]
             "such as 'cp949' or 'latin-1'"
         )
     return words
+
+
+def not_vectors(matrix: np.ndarray) -> str | None:
+    "Why rows with no header are something else than vectors, if they are."
+    rows, dimensions = matrix.shape
+    if np.array_equal(matrix[0], np.arange(dimensions)) and dimensions > 2:
+        return "row 1 is 0, 1, 2 and so on, like a data frame's heading"
+    if dimensions == 1 and rows > 1 and not (matrix % 1).any():
+        return "row 1 and all the others have one whole number, like counts"
+    return None
 
 
 def separator_hint(line: bytes) -> str:
@@ -98,9 +111,9 @@ def _is_text(body: bytes) -> bool:
     start = body[:4096].decode(errors="replace")
     return bool(re.search(r"\d[.,]\d", start)) and not re.search("[\0-\x08\x0e-\x1f\ufffd]", start[:-1])
 
-# %% ../../nbs/internals/files/word2vec_layout.ipynb #b31fba2a
+# %% ../../nbs/internals/files/word2vec_layout.ipynb #c1ff2412
 MAX_LINE_BYTES = 2**22  # The longest key, and 60 bytes for each number of the longest vector.
-_HEADER = re.compile(rb"[ \t\r\n]*+(\d{1,30})[ \t]++(\d{1,30})[ \t]*+(?:\r*+\n|\r|\Z)")
+_HEADER = re.compile(rb'[ \t\r\n]*+"?(\d{1,30})"?[ \t]++"?(\d{1,30})"?[ \t]*+(?:\r*+\n|\r|\Z)')
 
 
 class Layout(NamedTuple):
@@ -122,14 +135,15 @@ def _peek(blocks: Iterator[bytes]) -> bytes:
             break
     return head
 
-# %% ../../nbs/internals/files/word2vec_layout.ipynb #17f92fd3
+# %% ../../nbs/internals/files/word2vec_layout.ipynb #c0fe91a7
 def find_layout(blocks: Iterator[bytes], encoding: str | None) -> tuple[Layout, Iterator[bytes]]:
     "The layout of the file in `blocks`, and the bytes after its header."
-    encoding, head = split_mark(_peek(blocks), encoding)
+    head = _peek(blocks)
+    encoding, head = encoding_of(head, encoding), head.removeprefix(codecs.BOM_UTF8)
     if starts_like_native(head):
         raise ValueError("this is a safetensors file, compressed or piped. Load it from a plain file")
     refuse_other_formats(head)
-    if " 0\n".encode(encoding) != b" 0\n":  # UTF-16 or UTF-32.
+    if " 0\n".encode(encoding) != b" 0\n":  # As in UTF-16.
         blocks, encoding = as_utf8(chain([head], blocks), encoding), "utf-8"
         head = _peek(blocks)
     header = _HEADER.match(head)

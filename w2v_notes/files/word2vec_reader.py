@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['read_word2vec']
 
-# %% ../../nbs/internals/files/word2vec_reader.ipynb #2dacd6a4
+# %% ../../nbs/internals/files/word2vec_reader.ipynb #72fb0669
 import os
 import re
 from collections.abc import Iterator
@@ -36,12 +36,13 @@ from w2v_notes.files.word2vec_layout import (
     decode_keys,
     find_layout,
     is_decimal,
+    not_vectors,
     separator_hint,
     split_row,
     trailing_numbers,
 )
 
-# %% ../../nbs/internals/files/word2vec_reader.ipynb #f12b7da6
+# %% ../../nbs/internals/files/word2vec_reader.ipynb #9bd90865
 _READ_BYTES = 2**20
 
 
@@ -52,7 +53,7 @@ class _RowsRead:
         self.layout = layout
         self.wanted = min(limit or MAX_WORDS, layout.rows or MAX_WORDS)
         self.keys: list[bytes] = []
-        self.doubtful: list[bytes] = []  # Keys that end in a number, which may belong to the vector.
+        self.doubtful: dict[int, int] = {}  # The line of each row that may have a number too many.
         self.notes: list[str] = []
         smallest_row = layout.dimensions * (4 if layout.binary else 2)
         reserved = self.wanted if layout.rows and self.wanted * smallest_row <= file_bytes else 0
@@ -171,7 +172,7 @@ def _whole_lines(body: Iterator[bytes]) -> Iterator[bytes]:
     if rest:
         yield rest + b"\n"
 
-# %% ../../nbs/internals/files/word2vec_reader.ipynb #43dd12d5
+# %% ../../nbs/internals/files/word2vec_reader.ipynb #ebc1bd40
 def _parse_odd_row(line: bytes, dimensions: int) -> tuple[bytes, np.ndarray]:
     "The plain reader, for any row that is not blank."
     if len(line) > MAX_LINE_BYTES:
@@ -190,13 +191,13 @@ def _parse_odd_row(line: bytes, dimensions: int) -> tuple[bytes, np.ndarray]:
     if len(key) > MAX_KEY_BYTES:
         raise ValueError(f"the word is longer than {MAX_KEY_BYTES:,} bytes")
     with np.errstate(over="ignore"):
-        vector = np.array([float(field) for field in fields[1:]], np.float32)
+        vector = np.array([float(field.strip(b'"')) for field in fields[1:]], np.float32)
     if not (finite := np.isfinite(vector)).all():
         value = _shown(fields[1 + finite.argmin()])
         raise ValueError(f"the vector of {_shown(key)} holds {value}, which is not a finite float32")
     return key, vector
 
-# %% ../../nbs/internals/files/word2vec_reader.ipynb #b5f0b57e
+# %% ../../nbs/internals/files/word2vec_reader.ipynb #66c941c6
 def _add_odd_row(rows: _RowsRead, line: bytes, number: int) -> None:
     if not rows.missing:
         raise rows.too_many(f"line {number}")
@@ -206,9 +207,12 @@ def _add_odd_row(rows: _RowsRead, line: bytes, number: int) -> None:
         hint = "" if rows.keys else ". If it is a table's heading, delete it"
         raise ValueError(f"line {number}: {error}{hint}") from None
     rows.room(1)[0] = vector
-    rows.keys.append(key)
     if trailing_numbers(key):
-        rows.doubtful.append(key)
+        numbers = split_row(line, rows.layout.dimensions)[1:]
+        # The 66 of `route 66` cannot belong to a vector whose numbers all have a point.
+        if not (key.split()[-1].strip(b'"').isdigit() and all(map(is_decimal, numbers))):
+            rows.doubtful[len(rows.keys)] = number
+    rows.keys.append(key)
 
 
 def _read_text(rows: _RowsRead, body: Iterator[bytes]) -> None:
@@ -293,7 +297,7 @@ def _read_binary(rows: _RowsRead, body: Iterator[bytes]) -> None:
         if len(rest) > MAX_KEY_BYTES + width:
             raise _bad_record(rows, 0, f"the word is longer than {MAX_KEY_BYTES:,} bytes")
 
-# %% ../../nbs/internals/files/word2vec_reader.ipynb #4c6e7cce
+# %% ../../nbs/internals/files/word2vec_reader.ipynb #a410d192
 _ROW_NUMBER = re.compile(rb'"?(\d{1,10})"?[ \t]+(.+)')
 
 
@@ -303,10 +307,8 @@ def _undo_data_frame(rows: _RowsRead) -> None:
     numbers = [int(found[1]) for found in numbered if found]
     if 0 < len(numbers) == len(rows.keys) - 1 and numbers[0] <= 2 and all(np.diff(numbers) == 1):
         rows.keys = [found[2] if (found := _ROW_NUMBER.fullmatch(key)) else key for key in rows.keys]
-        rows.notes.append("every word has a row's number before it, which was dropped")
     if all(len(key) > 2 and key[0] == key[-1] == ord('"') for key in rows.keys):
         rows.keys = [re.sub(rb'["\\]"', b'"', key[1:-1]) for key in rows.keys]
-        rows.notes.append("every word is in quotation marks, which were dropped")
 
 
 def _drop_repeats(rows: _RowsRead, words: list[str]) -> list[str]:
@@ -324,7 +326,7 @@ def _drop_repeats(rows: _RowsRead, words: list[str]) -> list[str]:
         kept[block] = rows.matrix[sources[block]]
     return list(first)
 
-# %% ../../nbs/internals/files/word2vec_reader.ipynb #12cde0d8
+# %% ../../nbs/internals/files/word2vec_reader.ipynb #40e43f5f
 def _check_whole(rows: _RowsRead) -> None:
     "What shows only when every row has been read."
     found, (_, claimed, dimensions, *_) = len(rows.keys), rows.layout
@@ -333,19 +335,14 @@ def _check_whole(rows: _RowsRead) -> None:
             f"row {found + 1:,} is missing or incomplete, though the header gives {claimed:,} rows: "
             "the file is cut off, or its header is wrong"
         )
-    if 2 * len(rows.doubtful) > found and any(is_decimal(split_row(key, 1)[-1]) for key in rows.doubtful):
-        raise ValueError(f"most rows hold more than the {dimensions:,} numbers expected; check the header")
-    if rows.doubtful:
-        rows.notes.append(
-            f"{len(rows.doubtful):,} word(s) end in a number, such as {_shown(rows.doubtful[0])}. "
-            f"The last {dimensions:,} numbers of a row are its vector, so check that no row has too many"
-        )
-    if not claimed and dimensions > 2 and np.array_equal(rows.matrix[0], np.arange(dimensions)):
-        rows.notes.append("the first row is 0, 1, 2 and so on. If it is a data frame's heading, delete it")
-    if not claimed and dimensions == 1 and found > 10 and not (rows.matrix[:found] % 1).any():
-        rows.notes.append("each word has one whole number, so this looks like a file of counts, not vectors")
-    if b"" in rows.keys:
-        rows.notes.append(f"row {rows.keys.index(b'') + 1:,} has no word; its vector is kept under ''")
+    for row, line in rows.doubtful.items():
+        if trailing_numbers(key := rows.keys[row]):
+            expected = f"expected a word and {dimensions:,} numbers"
+            raise ValueError(
+                f"line {line}: {expected}, but found more, which would make the word {_shown(key)}"
+            )
+    if not claimed and (problem := not_vectors(rows.matrix[:found])):
+        raise ValueError(f"{problem}; only vectors may stand in this file")
 
 
 def read_word2vec(path: Readable, limit: int | None, encoding: str | None) -> VectorTable:
@@ -359,9 +356,9 @@ def read_word2vec(path: Readable, limit: int | None, encoding: str | None) -> Ve
         size = os.path.getsize(path) if isinstance(path, PathLike) and os.path.isfile(path) else 0
         rows = _RowsRead(layout, limit, size)
         (_read_binary if layout.binary else _read_text)(rows, body)
+        if not layout.binary:
+            _undo_data_frame(rows)
         _check_whole(rows)
-    if not layout.binary:
-        _undo_data_frame(rows)
     words = _drop_repeats(rows, decode_keys(rows.keys, layout.encoding, rows.notes))
     rows.resize(len(words))
     for note in rows.notes:

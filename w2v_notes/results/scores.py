@@ -5,14 +5,15 @@
 # %% auto #0
 __all__ = ['Correlation', 'correlate', 'Accuracy', 'count_answers', 'CaselessRows', 'pair_vectors']
 
-# %% ../../nbs/internals/results/scores.ipynb #bd6e98bd
+# %% ../../nbs/internals/results/scores.ipynb #1d639b51
 import math
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+
+from ..base.unicode import compose
 
 # %% ../../nbs/internals/results/scores.ipynb #932d6a71
 @dataclass(frozen=True)
@@ -86,9 +87,9 @@ def count_answers(sections: Sequence[str], answered: np.ndarray, correct: np.nda
     right, tried, total = counts.sum(axis=1).tolist()
     return Accuracy(right, tried, total, parts)
 
-# %% ../../nbs/internals/results/scores.ipynb #55d7b4ec
+# %% ../../nbs/internals/results/scores.ipynb #52973bfe
 def _fold(word: str) -> str:
-    return unicodedata.normalize("NFC", word).upper()
+    return compose(word).upper()
 
 
 class CaselessRows:

@@ -36,7 +36,7 @@ def batches(sentences: Any) -> Iterator[list]:
     if batch:
         yield batch
 
-# %% ../../nbs/internals/sentence/batches.ipynb #4ad476f6
+# %% ../../nbs/internals/sentence/batches.ipynb #796f3004
 def reading_threads(token_rows: TokenRows, workers: int) -> int:
     return workers if token_rows.tokenizer.is_thread_safe else 1
 
@@ -44,7 +44,7 @@ def reading_threads(token_rows: TokenRows, workers: int) -> int:
 def checked_sentences(token_rows: TokenRows, sentences: Iterable) -> Iterator:
     "`sentences`, once the first few have been checked for signs of misreading."
     first = list(islice(rest := iter(sentences), SAMPLE_SENTENCES))
-    check_reading(first, token_rows)
+    check_reading(first, token_rows.keys)
     return chain(first, rest)
 
 

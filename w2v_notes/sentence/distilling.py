@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['token_frequencies', 'first_guess', 'turned', 'ridge_moves', 'fitted_table', 'narrowed', 'distilled']
 
-# %% ../../nbs/internals/sentence/distilling.ipynb #26b3fcfd
+# %% ../../nbs/internals/sentence/distilling.ipynb #ba951572
 from collections.abc import Iterable
 from typing import Any
 
@@ -17,8 +17,8 @@ from ..base.cosine import unit
 from ..base.progress import progress_bar
 from ..distillation import conjugate_gradients, ridge_table
 from ..files.vector_table import VectorTable, checked_table
-from .spans import sample_spans
-from .teachers import MAX_TOKENS, Teacher, as_teacher
+from .spans import decoys, readable_words, sample_spans
+from .teachers import MAX_TOKENS, Teacher
 from .weightings import DistillingOptions
 from ..sif import sif_weight
 from ..text.lookup import TokenRows
@@ -105,20 +105,27 @@ def _counted(examples: list[str], tokenizer: PieceTokenizer, tokens: list[str]) 
         raise ValueError("there is nothing to distil on: no sentence has a word that the teacher can read")
     return [examples[row] for row in usable], counts[usable]
 
-# %% ../../nbs/internals/sentence/distilling.ipynb #cede28ab
+# %% ../../nbs/internals/sentence/distilling.ipynb #41f7276d
+_DECOYS = 4000
+
+
 def distilled(
-    given: Any, sentences: Iterable, options: DistillingOptions, shown: bool, workers: int
+    teacher: Teacher, sentences: Iterable, options: DistillingOptions, shown: bool
 ) -> tuple[VectorTable, PieceTokenizer]:
-    "A table that is fitted to the teacher `given`, and its tokenizer."
-    teacher = as_teacher(given, workers)
+    "A table fitted to `teacher`, and its tokenizer. Counts would give the text away, so it has none."
     tokens, size = teacher.tokenizer.vocabulary(), len(teacher.embed(["a trial"])[0])
     kept_size = integer("vector_size", options.vector_size or size, 1, size)
     reading = progress_bar("Reading", "texts", shown, iterable=sentences, leave=False)
     examples = sample_spans(reading, options.max_examples, options.seed)
+    words = readable_words(examples, spellings := teacher.tokenizer.spellings())
     examples, counts = _counted(examples, teacher.tokenizer, tokens)
-    alone = _answers(teacher, spellings := teacher.tokenizer.spellings(), size, "Tokens", shown)
+    frequencies = token_frequencies(counts.sum(axis=0, dtype=np.float64))
+    examples += list(
+        decoys(examples, words, min(_DECOYS, options.max_examples - len(examples)), options.seed)
+    )
+    examples, counts = _counted(examples, teacher.tokenizer, tokens)
+    alone = _answers(teacher, spellings, size, "Tokens", shown)
     targets = _answers(teacher, examples, size, "Examples", shown)
-    frequencies = token_frequencies(totals := counts.sum(axis=0, dtype=np.float64))
     table = fitted_table(first_guess(spellings, alone, frequencies), counts, targets)
     table = table if kept_size == size else narrowed(table, frequencies, kept_size)
-    return checked_table(tokens, table, totals), teacher.tokenizer
+    return checked_table(tokens, table), teacher.tokenizer

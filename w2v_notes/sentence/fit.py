@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['EncoderFit', 'fit_on_vectors', 'fit_on_sentences', 'fit_and_pool', 'pack_fit', 'unpack_options', 'unpack_fit']
 
-# %% ../../nbs/internals/sentence/fit.ipynb #db48fc8f
+# %% ../../nbs/internals/sentence/fit.ipynb #5c6a7454
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -19,7 +19,7 @@ from ..base.strings import pack_strings
 from ..files.native import NativeFile
 from ..files.vector_table import as_matrix, unless_none
 from .fitting import common_components, replay, spool, whitened, whitening
-from .frequencies import CountSource, relevant_counts, word_frequencies
+from .frequencies import CountSource, Frequencies, relevant_counts, word_frequencies
 from .pooling import finish, pool
 from .weightings import WEIGHTINGS, EncoderOptions
 from ..text.lookup import SentenceRows, TokenRows
@@ -79,16 +79,20 @@ class EncoderFit:
     def _empty_rows(self, count: int) -> np.ndarray:
         return np.empty((count, self.components.shape[1]), np.float32)
 
-# %% ../../nbs/internals/sentence/fit.ipynb #100ce317
+# %% ../../nbs/internals/sentence/fit.ipynb #7139bdd0
 def fit_on_vectors(
-    token_rows: TokenRows, vectors: Any, options: EncoderOptions, counts: CountSource | None
+    token_rows: TokenRows,
+    vectors: Any,
+    options: EncoderOptions,
+    counts: CountSource | None,
+    counted: Frequencies | None = None,
 ) -> EncoderFit:
-    "A fit that has seen the `matrix` and `counts` of `vectors`, but no sentences."
+    "A fit that has seen the `matrix` and `counts` of `vectors`, and of sentences only what was `counted`."
     matrix, weights = as_matrix(vectors.matrix, token_rows.count), np.ones(token_rows.count)
     given = None if counts is None else relevant_counts(token_rows, counts)
     weigh, change = WEIGHTINGS[options.weighting].from_frequencies, None
-    if weigh or options.whiten:
-        frequencies = word_frequencies(token_rows.words, vectors.counts, given)
+    if options.needs_frequencies:
+        frequencies = counted or word_frequencies(token_rows.words, vectors.counts, given)
         weights = weigh(frequencies.counts / frequencies.total, options.a) if weigh else weights
         if options.whiten:
             matrix = whitened(matrix, change := whitening(matrix, frequencies.counts))

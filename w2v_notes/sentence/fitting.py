@@ -75,7 +75,7 @@ def common_components(
     warn(f"the common component is left in: {cause}. {fix}")
     return np.empty((0, size), np.float32)
 
-# %% ../../nbs/internals/sentence/fitting.ipynb #0123c8ba
+# %% ../../nbs/internals/sentence/fitting.ipynb #27e33170
 @jit
 def _count_sentences(
     ids: np.ndarray, offsets: np.ndarray, seen: int, last: np.ndarray, holders: np.ndarray
@@ -95,7 +95,7 @@ def inverse_document_frequencies(batches: Iterable[SentenceRows], words: int) ->
     for batch in batches:
         seen = _count_sentences(batch.ids, batch.offsets, seen, last, holders)
     if not seen:
-        warn("no sentence has a known word, so TF-IDF gives every word weight 1")
+        raise ValueError("no sentence has a known word, so TF-IDF has nothing to count")
     return 1 + np.log((1 + seen) / (1 + holders[:words]))
 
 # %% ../../nbs/internals/sentence/fitting.ipynb #c092dc1f
@@ -114,7 +114,7 @@ def replay(file: IO[bytes]) -> Iterator[SentenceRows]:
     while file.tell() < end:
         yield SentenceRows(np.load(file), np.load(file), np.load(file))
 
-# %% ../../nbs/internals/sentence/fitting.ipynb #01d2565d
+# %% ../../nbs/internals/sentence/fitting.ipynb #6592e9ec
 _NO_VARIANCE = 1e-10  # As a share of the mean square length: anything less is float32 rounding.
 
 
@@ -130,26 +130,19 @@ def _moments(matrix: np.ndarray, p: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     return mean, covariance
 
 
-def _inverse_root(covariance: np.ndarray, floor: float) -> np.ndarray:
-    "The symmetric inverse square root, less any direction whose variance is under `floor`."
-    variances, axes = np.linalg.eigh(covariance)
-    varied = variances > floor
-    if not varied.any():
-        raise ValueError("whitening needs counts for words with different vectors")
-    if not varied.all():
-        spanned = f"{varied.sum()} of {len(varied)} directions"
-        warn(f"the counted words vary in only {spanned}; whitening drops the rest")
-    return (axes[:, varied] / np.sqrt(variances[varied])) @ axes[:, varied].T
-
-
 @one_blas_thread()
 def whitening(matrix: np.ndarray, counts: np.ndarray) -> np.ndarray:
     "The rows' mean under `counts`, on top of the matrix that whitens them once they are centred."
-    mean, covariance = _moments(matrix, counts / (counts.sum() or 1))
+    mean, covariance = _moments(matrix, p := counts / (counts.sum() or 1))
     if not np.isfinite(covariance).all():
         raise ValueError("the word vectors hold NaN or infinity")
-    stretch = _inverse_root(covariance, _NO_VARIANCE * (covariance.trace() + mean @ mean))
-    return np.vstack([mean, stretch])
+    variances, axes = np.linalg.eigh(covariance)
+    varied = variances > _NO_VARIANCE * (covariance.trace() + mean @ mean)
+    if not (varied.all() or counts.all()):  # Too few words were counted to show every direction.
+        return whitening(matrix, p + 1 / len(p))
+    if not varied.any():
+        raise ValueError("whitening needs words with different vectors")
+    return np.vstack([mean, (axes[:, varied] / np.sqrt(variances[varied])) @ axes[:, varied].T])
 
 
 @one_blas_thread()

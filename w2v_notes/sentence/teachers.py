@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['MAX_TOKENS', 'Teacher', 'equal_length_batches', 'as_teacher']
 
-# %% ../../nbs/internals/sentence/teachers.ipynb #b3aa5996
+# %% ../../nbs/internals/sentence/teachers.ipynb #92c8fa3c
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +15,8 @@ import numpy as np
 
 from ..base.checks import PathLike, import_extra
 from ..base.parallel import map_in_order
-from ..files.hub import model_file, model_json
+from ..files.hub import HUB_NAME, ModelFolder
+from ..files.open import errors_named
 from ..text.pieces import PieceTokenizer
 
 # %% ../../nbs/internals/sentence/teachers.ipynb #e017df90
@@ -35,39 +37,84 @@ def equal_length_batches(lengths: np.ndarray) -> Iterator[np.ndarray]:
         alike, step = np.flatnonzero(lengths == length), 1 + _BATCH_TOKENS // max(length, 1)
         yield from np.split(alike, range(step, len(alike), step))
 
-# %% ../../nbs/internals/sentence/teachers.ipynb #083f7279
+# %% ../../nbs/internals/sentence/teachers.ipynb #2fb1b3be
 _POOLINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "mean": lambda tokens: tokens.mean(axis=1),
     "cls": lambda tokens: tokens[:, 0],
-    "last": lambda tokens: tokens[:, -1],
     "max": lambda tokens: tokens.max(axis=1),
+    "lasttoken": lambda tokens: tokens[:, -1],
 }
+_BASE_MODEL = re.compile(rf"""^base_model:\s*-?\s*["']?({HUB_NAME})["']?\s*$""", re.MULTILINE)
 
 
-def _pooling(name: PathLike) -> Callable[[np.ndarray], np.ndarray]:
-    settings = model_json(name, "1_Pooling/config.json", {})
-    mode = settings.get("pooling_mode") or " ".join(key for key in settings if settings[key] is True)
-    return next((pool for key, pool in _POOLINGS.items() if key in mode), lambda tokens: tokens.mean(axis=1))
+def _pooling_modes(model: ModelFolder) -> list[str]:
+    settings = model.settings(f"{model.modules().get('Pooling', '1_Pooling')}/config.json", {})
+    flags = (key for key, value in settings.items() if value is True and key.startswith("pooling_mode_"))
+    modes = settings.get("pooling_mode") or [re.sub("^pooling_mode_|_tokens?$", "", key) for key in flags]
+    return [modes] if isinstance(modes, str) else list(modes)
 
-# %% ../../nbs/internals/sentence/teachers.ipynb #b6ec8e76
+
+def _with_settings(model: ModelFolder) -> ModelFolder:
+    "`model`, or its base model if it does not say how it pools."
+    card = model.path / "README.md"
+    base = (
+        not _pooling_modes(model)
+        and card.is_file()
+        and _BASE_MODEL.search(card.read_text("utf-8", "replace"))
+    )
+    try:
+        return ModelFolder.from_hub(base[1]) if base else model
+    except FileNotFoundError as error:
+        raise FileNotFoundError(
+            f"its pooling is in its base model; give pooling=, or mend this: {error}"
+        ) from None
+
+
+def _refuse_steps(steps: list[str]) -> None:
+    if steps:
+        raise ValueError(
+            f"it uses {' and '.join(steps)}, which only a SentenceTransformer runs: pass one as the teacher"
+        )
+
+
+def _pooling(model: ModelFolder, given: str | None) -> Callable[[np.ndarray], np.ndarray]:
+    _refuse_steps(
+        [
+            f"a {kind} module"
+            for kind in model.modules()
+            if kind not in ("Transformer", "Pooling", "Normalize")
+        ]
+    )
+    if not (modes := [given] if given else _pooling_modes(model)):
+        raise ValueError(
+            f"it does not say how its tokens are pooled: give pooling=, one of {', '.join(_POOLINGS)}"
+        )
+    _refuse_steps([] if len(modes) == 1 and modes[0] in _POOLINGS else [f"{mode} pooling" for mode in modes])
+    return _POOLINGS[modes[0]]
+
+# %% ../../nbs/internals/sentence/teachers.ipynb #7b95de7e
 class _Network:
     "Embeds texts with the ONNX file at `path`."
 
-    def __init__(self, path: Path, definition: str, pooling: Callable, workers: int) -> None:
+    def __init__(self, path: Path, definition: str, workers: int) -> None:
         runtime = import_extra("onnxruntime", "pretrained")
         options = runtime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4  # Its errors are raised as well.
         self._session = runtime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         outputs = [each.name for each in self._session.get_outputs()]
-        self._output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
-        self._library, self._pooling, self._workers = PieceTokenizer(definition).library, pooling, workers
+        self.pools_itself = "sentence_embedding" in outputs
+        self._output = "sentence_embedding" if self.pools_itself else outputs[0]
+        self._library, self._workers = PieceTokenizer(definition).library, workers
         self._library.enable_truncation(MAX_TOKENS)
+        self.pooling = _POOLINGS["mean"]  # Only for the trial run.
+        self.size: int | None = None
 
     def _run(self, ids: np.ndarray) -> np.ndarray:
         positions = np.indices(ids.shape)[1]
         offered = {"input_ids": ids, "attention_mask": np.ones_like(ids), "position_ids": positions}
         inputs = {each.name: offered.get(each.name, 0 * ids) for each in self._session.get_inputs()}
         [states] = self._session.run([self._output], inputs)
-        return self._pooling(states) if states.ndim == 3 else states
+        return (self.pooling(states) if states.ndim == 3 else states)[:, : self.size]
 
     def __call__(self, texts: list[str]) -> np.ndarray:
         ids = [encoding.ids for encoding in self._library.encode_batch(texts)]
@@ -76,29 +123,47 @@ class _Network:
         vectors = np.concatenate(list(map_in_order(self._run, batches, self._workers)))
         return vectors[np.concatenate(groups).argsort()]
 
-# %% ../../nbs/internals/sentence/teachers.ipynb #eeeb141d
-def _onnx_teacher(name: PathLike, workers: int) -> Teacher:
-    tokenizer_file = model_file(name, "tokenizer.json")
-    if not (path := tokenizer_file and model_file(name, "onnx/model.onnx", "model.onnx")):
-        raise FileNotFoundError(
-            f"found no tokenizer.json and model.onnx in {name}, as a folder or on the Hugging Face hub: "
-            "check the name and the network, or pass a SentenceTransformer"
+# %% ../../nbs/internals/sentence/teachers.ipynb #348c53f1
+def _open_network(model: ModelFolder, workers: int) -> tuple[_Network, str]:
+    "The network, which has passed a trial, and its tokenizer's definition."
+    import_extra("onnxruntime", "pretrained")
+    for name in ("onnx/model.onnx", "model.onnx"):
+        model.fetch("tokenizer.json", f"{name}*")  # A large network keeps its weights beside it.
+        if (path := model.path / name).is_file() and (model.path / "tokenizer.json").is_file():
+            break
+    else:
+        raise ValueError(
+            "it has no tokenizer.json and model.onnx: name an ONNX model, or pass a SentenceTransformer"
         )
-    model_file(name, "onnx/model.onnx_data")  # A large network keeps its weights beside it.
-    definition, pooling = Path(str(tokenizer_file)).read_text("utf-8"), _pooling(name)
+    definition = (model.path / "tokenizer.json").read_text("utf-8")
     try:
-        (network := _Network(path, definition, pooling, workers))(["a trial"])
-    except ImportError:
-        raise
+        (network := _Network(path, definition, workers))(["a trial"])
     except Exception as error:  # Neither library has a narrower class.
-        raise ValueError(f"{name} does not run as a teacher: {str(error).splitlines()[0]}") from error
+        raise ValueError(f"it does not run as a teacher: {str(error).splitlines()[0]}") from error
+    return network, definition
+
+
+def _onnx_teacher(model: ModelFolder, workers: int, pooling: str | None) -> Teacher:
+    network, definition = _open_network(model, workers)
+    if network.pools_itself and pooling:
+        raise ValueError("it pools its tokens itself, so drop pooling=")
+    model = model if pooling or network.pools_itself else _with_settings(model)
+    lowers = model.settings("sentence_bert_config.json", {}).get("do_lower_case")
+    _refuse_steps(["a default prompt"] * bool(model.default_prompt()) + ["do_lower_case"] * bool(lowers))
+    network.size = model.kept_size()
+    if not network.pools_itself:
+        network.pooling = _pooling(model, pooling)
     return Teacher(PieceTokenizer(definition), network)
 
-# %% ../../nbs/internals/sentence/teachers.ipynb #8312430f
-def as_teacher(given: Any, workers: int) -> Teacher:
+# %% ../../nbs/internals/sentence/teachers.ipynb #5d0187a2
+def as_teacher(given: Any, workers: int, pooling: str | None = None, revision: str | None = None) -> Teacher:
     "The teacher for a hub name, a folder or a `SentenceTransformer`."
     if isinstance(given, PathLike):
-        return _onnx_teacher(given, workers)
+        model = ModelFolder.of(given, revision)
+        with errors_named(given):
+            return _onnx_teacher(model, workers, pooling)
+    if pooling or revision:
+        raise ValueError("pooling= and revision= are for an ONNX teacher; a SentenceTransformer has its own")
     tokenizer = getattr(given, "tokenizer", None)
     library = getattr(tokenizer, "backend_tokenizer", tokenizer)
     if not (hasattr(given, "encode") and library is not None and hasattr(library, "to_str")):

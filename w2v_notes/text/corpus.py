@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['check_sentences', 'Part', 'Corpus', 'sentences_of', 'sentences_and_ids', 'split_corpus']
 
-# %% ../../nbs/internals/text/corpus.ipynb #a789cc09
+# %% ../../nbs/internals/text/corpus.ipynb #08704f0f
 import errno
 import os
 import re
@@ -16,14 +16,18 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ..base.checks import PathLike, warn
+from ..base.checks import PathLike, is_missing
 from w2v_notes.files.columns import (
-    ColumnChoice,
+    cells_of,
     check_column,
-    looks_like_table,
-    named,
-    read_column,
+    check_columns,
+    frame_column,
+    frame_names,
+    frame_texts,
+    is_frame,
+    read_texts,
     read_with_ids,
+    refuse_table,
 )
 from w2v_notes.files.open import (
     BLOCK_BYTES,
@@ -33,11 +37,16 @@ from w2v_notes.files.open import (
     read_utf8,
     split_lines,
 )
-from .tokenizers import Tokenizer, as_tokenizer, is_missing
+from ..files.separated import NO_SEPARATOR, ColumnChoice, check_separator, listed
+from .tokenizers import Tokenizer, as_tokenizer
 
-# %% ../../nbs/internals/text/corpus.ipynb #00e8aecc
-def _holds_text(table: Any) -> bool:
-    return all(isinstance(cell, str) or is_missing(cell) for cell in np.asarray(table)[:100, 0])
+# %% ../../nbs/internals/text/corpus.ipynb #7d18ff9e
+def _is_text_column(table: Any) -> bool:
+    "Whether `table` has one column, and not of numbers, as scikit-learn passes text on."
+    if getattr(table, "shape", ())[1:] != (1,):
+        return False
+    first = np.asarray(table[:100])[:, 0]
+    return any(isinstance(cell, str) for cell in first) or all(map(is_missing, first))
 
 
 def check_sentences(sentences: Any) -> Iterable:
@@ -50,23 +59,19 @@ def check_sentences(sentences: Any) -> Iterable:
         fix = "pass its lines, as open(path, encoding='utf-8')"
     elif isinstance(sentences, Mapping):
         fix = "pass its .values() or its .keys()"
-    elif getattr(sentences, "ndim", 1) == 2 and sentences.shape[1] == 1 and _holds_text(sentences):
-        return np.asarray(sentences)[:, 0]  # What scikit-learn passes on for one column.
-    elif hasattr(type(sentences), "columns"):
-        fix = "pass one column, as table['text'], or name it with column="
+    elif is_frame(sentences):
+        if len(names := frame_names(sentences)) == 1:
+            return cells_of(sentences[names[0]])
+        fix = f"pass one column, as table['text'], or name it with column=. It has {listed(names)}"
+    elif _is_text_column(sentences):
+        return cells_of(np.asarray(sentences)[:, 0])
+    elif hasattr(sentences, "to_pylist") or getattr(sentences, "dtype", None) is np.dtype(object):
+        return cells_of(sentences)
     elif isinstance(sentences, Iterable) or hasattr(sentences, "__getitem__"):
         return sentences
     else:
         fix = "pass a list, for example"
     raise TypeError(f"expected an iterable of sentences, not {type(sentences).__name__}: {fix}")
-
-
-def _frame_column(frame: Any, column: ColumnChoice) -> Iterable:
-    names = list(frame.columns)
-    places = named(names, column) if isinstance(column, str) else range(len(names))[column : column + 1]
-    if len(places) != 1:
-        raise ValueError(f"the table has {len(places)} columns {column!r}; its columns are {names!s:.200}")
-    return frame[names[places[0]]]
 
 
 def _unless_file_names(sentences: Iterator[Any]) -> Iterator[Any]:
@@ -118,10 +123,7 @@ def _check_exists(path: str) -> None:
         message += " (a str is a path; to train on text, pass a list of sentences)"
     raise FileNotFoundError(errno.ENOENT, message, path[:300])
 
-# %% ../../nbs/internals/text/corpus.ipynb #37696bac
-_FILES_CHECKED = 10
-
-
+# %% ../../nbs/internals/text/corpus.ipynb #339c255f
 @dataclass(frozen=True)
 class Corpus:
     "Text to read: parts of files, or an iterator of sentences, which can be read only once."
@@ -129,24 +131,33 @@ class Corpus:
     source: tuple[Part, ...] | Iterator[Any]
     tokenizer: Tokenizer
     encoding: str
-    column: ColumnChoice | None = None
+    columns: tuple[ColumnChoice, ...] = ()
+    separator: str | None = None
+    marks_gaps: bool = False  # Whether punctuation leaves a token, for phrases to stop at.
 
     @classmethod
     def of(
-        cls, given: Any, tokenizer: Any = "words", encoding: str | None = None, column: Any = None
+        cls,
+        given: Any,
+        tokenizer: Any = "words",
+        encoding: str | None = None,
+        column: Any = None,
+        separator: Any = None,
     ) -> Self:
         "The corpus that a user's arguments describe."
         reading = as_tokenizer(tokenizer), check_encoding(encoding)
-        column = None if column is None else check_column(column)
+        columns, separator = () if column is None else check_columns(column), check_separator(separator)
+        if not columns and separator not in (None, NO_SEPARATOR):
+            raise ValueError("separator= is for a table, so it needs column=")
         if isinstance(given, PathLike):
-            return cls((Part(os.path.expanduser(os.fsdecode(given))),), *reading, column)
-        if column is not None and hasattr(type(given), "columns"):
-            return cls(iter(_frame_column(given, column)), *reading)
+            return cls((Part(os.path.expanduser(os.fsdecode(given))),), *reading, columns, separator)
+        if columns and is_frame(given):
+            return cls(iter(frame_texts(given, columns)), *reading)
         rest = iter(check_sentences(given))
         items = chain(first := list(islice(rest, 1)), rest)
         if first and isinstance(first[0], os.PathLike):
-            return cls(tuple(map(_part, items)), *reading, column)
-        if column is not None:
+            return cls(tuple(map(_part, items)), *reading, columns, separator)
+        if columns:
             raise TypeError("column= is for a table: a file, a folder, a list of Paths or a data frame")
         return cls(chain(_unless_file_names(items), items), *reading)
 
@@ -158,53 +169,52 @@ class Corpus:
         return [part._replace(path=path) for part in parts for path in _walk(part.path)]
 
     def texts(self) -> Iterator[Iterator[bytes]]:
-        "Each file's blocks of plain text. A warning tells if one of the first seems to be a table."
-        unchecked = _FILES_CHECKED
+        "Each file's blocks of plain text. A table is refused."
+        named = {part.path for part in self.source}
         for path, start, stop in self.files():
             blocks = read_utf8(path, self.encoding, start, stop)
-            first, unchecked = next(blocks, b""), unchecked - 1
-            if unchecked >= 0 and not start and looks_like_table(path, first[:65536].decode(errors="ignore")):
-                warn(f"{display_name(path)} seems to be a table; name the column of its text with column=")
-                unchecked = 0
-            yield chain([first], blocks)
+            yield blocks if start or self.separator else refuse_table(path, blocks, path in named)
 
     def sentences(self) -> Iterator[Any]:
-        "The sentences that were given, or the column's values, or every line of the files, blank ones too."
+        "The sentences that were given, or the columns' texts, or every line of the files, blank ones too."
         if not isinstance(self.source, tuple):
             return self.source
-        if (column := self.column) is None:
+        if not self.columns:
             return chain.from_iterable(map(split_lines, self.texts()))
-        return chain.from_iterable(read_column(part.path, column, self.encoding) for part in self.files())
+        reading = self.columns, self.encoding, self.separator
+        return chain.from_iterable(read_texts(part.path, *reading) for part in self.files())
 
     def why_empty(self) -> str:
         "What to say if it turns out to have no token."
         if not isinstance(self.source, tuple):
             return "no sentence has a word in it (a generator can be read only once)"
         if len(files := self.files()) == 1:
-            return f"{display_name(files[0].path)} has no words in it" + " in that column" * (
-                self.column is not None
+            return f"{display_name(files[0].path)} has no words in it" + " in that column" * bool(
+                self.columns
             )
         return f"its {len(files)} files have no words" if files else "the folder has no files"
 
-# %% ../../nbs/internals/text/corpus.ipynb #c7fca0ef
-def sentences_of(given: Any, column: Any, encoding: str | None) -> Iterable:
+# %% ../../nbs/internals/text/corpus.ipynb #d6874e23
+def sentences_of(given: Any, column: Any, encoding: str | None, separator: str | None) -> Iterable:
     "The sentences `given`, or those in a `column` of the table `given`."
     if column is not None:
-        return Corpus.of(given, encoding=encoding, column=column).sentences()
-    if encoding is not None:
-        raise ValueError("encoding= is for a table's file, so it needs column=")
+        return Corpus.of(given, "words", encoding, column, separator).sentences()
+    if encoding is not None or separator is not None:
+        raise ValueError("encoding= and separator= are for a table's file, so they need column=")
     return check_sentences(given)
 
 
-def sentences_and_ids(table: Any, column: Any, id_column: Any, encoding: str | None) -> tuple[Iterable, Any]:
-    "Two columns of a table. Files are read whole, so that a bad id is found before any encoding."
+def sentences_and_ids(
+    table: Any, column: Any, id_column: Any, encoding: str | None, separator: str | None
+) -> tuple[Iterable, Any]:
+    "A table's texts and ids. Files are read whole, so that a bad id is found before any encoding."
     if column is None:
         raise ValueError("id_column= is for a table, so it needs column=")
-    corpus, id_column = Corpus.of(table, encoding=encoding, column=column), check_column(id_column)
+    corpus, id_column = Corpus.of(table, "words", encoding, column, separator), check_column(id_column)
     if not isinstance(corpus.source, tuple):
-        return corpus.source, _frame_column(table, id_column)
-    files = (read_with_ids(part.path, column, id_column, corpus.encoding) for part in corpus.files())
-    rows = list(chain.from_iterable(files))
+        return corpus.source, frame_column(table, id_column)
+    reading = corpus.columns, id_column, corpus.encoding, corpus.separator
+    rows = [row for part in corpus.files() for row in read_with_ids(part.path, *reading)]
     return [sentence for sentence, _ in rows], [each for _, each in rows]
 
 # %% ../../nbs/internals/text/corpus.ipynb #aeadfdd0
@@ -225,7 +235,7 @@ def _cut_file(path: str, size: int, targets: list[int], reach: int) -> list[Part
     cuts = {0, size, *(_next_break(path, target - 1, reach) for target in targets if 0 < target < size)}
     return [Part(path, start, stop) for start, stop in pairwise(sorted(cuts))]
 
-# %% ../../nbs/internals/text/corpus.ipynb #2273a394
+# %% ../../nbs/internals/text/corpus.ipynb #53bd9f12
 def split_corpus(corpus: Corpus, n: int) -> list[Corpus]:
     "Up to `n` corpora of nearly equal size on disk that together hold the files of `corpus`, in order."
     paths = [part.path for part in corpus.files()]
@@ -239,7 +249,7 @@ def split_corpus(corpus: Corpus, n: int) -> list[Corpus]:
     shares: list[list[Part]] = [[] for _ in range(n)]
     for path, size in zip(paths, sizes, strict=True):
         targets = [total * share // n - before for share in range(1, n)]
-        can_cut = corpus.column is None and is_plain_utf8(path, corpus.encoding)
+        can_cut = not corpus.columns and is_plain_utf8(path, corpus.encoding)
         for part in _cut_file(path, size, targets, reach) if can_cut else [Part(path)]:
             middle = before + (part.start + (part.stop or size)) // 2
             shares[min(middle * n // total, n - 1)].append(part)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_DISTINCT_WORDS', 'MAX_DISTINCT_BYTES', 'LINE_END', 'CountedCorpus', 'count_corpus']
 
-# %% ../../nbs/internals/text/counting.ipynb #e70820ec
+# %% ../../nbs/internals/text/counting.ipynb #c7fb1931
 import errno
 import mmap
 import tempfile
@@ -25,11 +25,10 @@ from ..base.jit import kernel
 from ..base.progress import progress_bar
 from .blocks import Block, BlockReader
 from .corpus import Corpus
-from .misreading import UNSPACED, is_unspaced
 from .pairs import UnitCounts, count_units
-from .phrases import Joining
+from .phrases import DROPPED, GAP_ID, Joining
 from .scanning import Tokens, as_tokens
-from .tokenizers import MAX_TOKEN_BYTES, RunTokenizer, Tokenizer
+from .tokenizers import GAP, MAX_TOKEN_BYTES, Tokenizer
 from .word_table import WordTable, token_keys
 
 # %% ../../nbs/internals/text/counting.ipynb #85b4b3b5
@@ -69,10 +68,10 @@ class _Spool:
         content = mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ) if self.size else b""
         return np.frombuffer(content, np.int32)
 
-# %% ../../nbs/internals/text/counting.ipynb #6b220302
+# %% ../../nbs/internals/text/counting.ipynb #acb89e0d
 MAX_DISTINCT_WORDS = 8_000_000
 MAX_DISTINCT_BYTES = 1 << 28  # For their spellings, all together.
-LINE_END, _DROPPED = -1, -2  # In place of an id.
+LINE_END = -1  # In place of an id.
 
 
 class _Tally:
@@ -134,7 +133,7 @@ class _Tally:
 
     def renumbering(self, ids: np.ndarray, period: int) -> np.ndarray:
         "For each label plus one, the place in `ids` of the word that had it during `period`."
-        rows = np.full(max(self.table.size, len(self._labels)) + 1, _DROPPED, np.int32)
+        rows = np.full(max(self.table.size, len(self._labels)) + 1, DROPPED, np.int32)
         rows[0] = LINE_END
         places = np.flatnonzero(ids >= 0)
         if len(self._labels):
@@ -190,7 +189,7 @@ def _count(blocks: Iterable[Block], tally: _Tally, threads: int, bar: tqdm) -> N
     finally:
         pool.shutdown(cancel_futures=True)
 
-# %% ../../nbs/internals/text/counting.ipynb #1e6c2909
+# %% ../../nbs/internals/text/counting.ipynb #1f7b8890
 @kernel
 def _renumber(labels: np.ndarray, rows: np.ndarray, in_line: bool) -> tuple[int, bool]:
     "Overwrite the start of `labels` with ids. Returns how many, and whether a line is left unfinished."
@@ -199,7 +198,7 @@ def _renumber(labels: np.ndarray, rows: np.ndarray, in_line: bool) -> tuple[int,
         row = rows[uint64(labels[at] + 1)]
         labels[uint64(count)] = row
         count += (row >= 0) | (in_line & (row == LINE_END))
-        in_line = (row >= 0) | (in_line & (row == _DROPPED))
+        in_line = (row >= 0) | (in_line & (row == DROPPED))
     return count, in_line
 
 
@@ -216,7 +215,7 @@ def _spooled(parts: Iterable[np.ndarray]) -> np.ndarray:
             spool.append(part)
         return spool.mapped()
 
-# %% ../../nbs/internals/text/counting.ipynb #29a80e2b
+# %% ../../nbs/internals/text/counting.ipynb #a5682985
 class CountedCorpus:
     "A corpus that has been read and counted, and what split it."
 
@@ -236,11 +235,10 @@ class CountedCorpus:
             return _spooled(_without_dropped(self._labels(words)))
         places = dict(zip(words, range(len(words)), strict=True))
         rows = np.array(
-            [LINE_END, *(places.get(key, _DROPPED) for key in joining.spellings()), _DROPPED], np.int32
+            [LINE_END, *(places.get(key, DROPPED) for key in joining.spellings()), DROPPED], np.int32
         )
         units = (
-            np.where(part == _DROPPED, len(rows) - 2, part)
-            for part in joining.units(self._with_gaps(joining))
+            np.where(part <= DROPPED, len(rows) - 2, part) for part in joining.units(self._with_gaps(joining))
         )
         return _spooled(_without_dropped((part, rows) for part in units))
 
@@ -249,9 +247,10 @@ class CountedCorpus:
         return count_units(self._with_gaps(joining), joining, with_pairs)
 
     def _with_gaps(self, joining: Joining) -> np.ndarray:
-        "The corpus as indices into `joining.words`. Other words leave a gap, which no phrase may cross."
+        "The corpus as indices into `joining.words`. No phrase crosses another word or a gap."
         if self._unjoined is None:
-            self._unjoined = _spooled(rows.take(labels + 1) for labels, rows in self._labels(joining.words))
+            parts = (rows.take(labels + 1) for labels, rows in self._labels([*joining.words, GAP]))
+            self._unjoined = _spooled(np.where(part == len(joining.words), GAP_ID, part) for part in parts)
         return self._unjoined
 
     def _labels(self, words: Sequence[str]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -262,7 +261,7 @@ class CountedCorpus:
             rows = tally.renumbering(ids, period)
             yield from ((labels, rows) for labels in tally.spool.chunks(start, stop))
 
-# %% ../../nbs/internals/text/counting.ipynb #21f3a280
+# %% ../../nbs/internals/text/counting.ipynb #c9981a13
 def _warn_of_losses(tally: _Tally) -> None:
     if tally.skipped:
         warn(f"skipped {tally.skipped:,} token(s) longer than {MAX_TOKEN_BYTES:,} bytes")
@@ -290,8 +289,4 @@ def count_corpus(
             )
             raise ValueError(f"the corpus is empty: {too_long if tally.skipped else corpus.why_empty()}")
         _warn_of_losses(tally)
-        first = np.arange(min(tally.table.size, 2000))
-        counts = dict(zip(tally.table.words(first), tally.table.counts[first].tolist(), strict=True))
-        if reader.saw_text and isinstance(corpus.tokenizer, RunTokenizer) and is_unspaced(counts):
-            warn(UNSPACED)
         yield CountedCorpus(tally, reader.tokenizer)

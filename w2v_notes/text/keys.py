@@ -5,14 +5,15 @@
 # %% auto #0
 __all__ = ['Keys']
 
-# %% ../../nbs/internals/text/keys.ipynb #b37c0026
+# %% ../../nbs/internals/text/keys.ipynb #25f324b1
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
+from ..base.unicode import compose
 from .scanning import as_tokens, cleaned, gather, lower_case, scan_marked
-from .tokenizers import clean, compose, is_word_character
+from .tokenizers import clean, is_word_character
 from .word_table import WordTable, token_keys
 
 # %% ../../nbs/internals/text/keys.ipynb #aced3ee2

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['parts_only', 'SentenceRows', 'TokenRows', 'UnknownWordError', 'unknown_word']
 
-# %% ../../nbs/internals/text/lookup.ipynb #a686cd55
+# %% ../../nbs/internals/text/lookup.ipynb #f4363833
 import re
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
@@ -15,22 +15,32 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ..base.checks import warn
+from ..base.checks import is_missing
 from ..base.ngrams import WordBuilder
 from ..base.strings import LINE_MARK, TOKEN_MARK, to_utf8
+from ..base.unicode import compose
 from .blocks import join_sentence
+from .characters import UNSPACED
 from .keys import Keys
-from .phrases import JOINER, PhraseKeys
+from .phrases import JOINER, PhraseKeys, with_gaps
 from .pieces import PieceTokenizer, as_text
-from .scanning import Tokens, as_strings, cleaned, gather, lower_case, scan_listed, scan_parts
+from w2v_notes.text.scanning import (
+    Tokens,
+    as_strings,
+    cleaned,
+    gather,
+    has_trait,
+    letters_apart,
+    lower_case,
+    scan_listed,
+    scan_parts,
+)
 from w2v_notes.text.tokenizers import (
     UNKNOWN,
     RunTokenizer,
     as_tokenizer,
     ask_for_function,
-    compose,
     fold,
-    is_missing,
     is_sentence_mark,
     is_word_character,
 )
@@ -64,7 +74,7 @@ def _join_texts(batch: list[Any]) -> bytes | None:
             return None
         return LINE_MARK.join(to_utf8(item) if isinstance(item, str) else b"" for item in batch) + LINE_MARK
 
-# %% ../../nbs/internals/text/lookup.ipynb #c179cd6d
+# %% ../../nbs/internals/text/lookup.ipynb #25207d10
 def _drops_a_sign(word: str, spelling: str) -> bool:
     "Whether `spelling` lacks a sign that `word` has, other than a sentence's punctuation."
     lost = set(fold(word)) - set(fold(spelling))
@@ -121,29 +131,37 @@ class TokenRows:
         "The row of a typed `word`, if it has one."
         if (row := self.keys.row(word)) is not None:
             return row
-        if len(parts := word.split()) > 1 and (row := self._phrase_row(word, parts)) is not None:
+        if len(parts := word.split()) > 1 and (row := self.find(JOINER.join(parts))) is not None:
             return row
         if self._as_written:
             return None
         if self._tries_lower_case and (row := self.keys.row(compose(word).lower())) is not None:
             return row
-        row = self.keys.row(spelling := self.tokenizer.respell(word))
-        if row is not None and _drops_a_sign(word, spelling):
-            warn(f"{word!r:.60} is not in the vocabulary, and is read as {spelling!r:.60}")
-        return row
-
-    def _phrase_row(self, word: str, parts: list[str]) -> int | None:
-        if (row := self.find(JOINER.join(parts))) is None and self.phrases:
-            return self.keys.row(JOINER.join(self.tokenizer.split(word)))
-        return row
+        spelling = self.tokenizer.respell(word)
+        if not _drops_a_sign(word, spelling) and (row := self.keys.row(spelling)) is not None:
+            return row
+        is_phrase = self.phrases and len(tokens := self.tokenizer.split(word)) > 1
+        return self.keys.row(JOINER.join(tokens)) if is_phrase else None
 
     def built_vector(self, word: str) -> np.ndarray | None:
         "A vector for a typed `word` from its n-grams, if any of them has a row."
         if self.builder is None or not word:
             return None
         spelling = word if self._as_written else self.tokenizer.respell(word)
+        spelling = word if _drops_a_sign(word, spelling) else spelling
         [vector] = self.builder.build([fold(spelling) if self._tries_lower_case else spelling])
         return vector if vector.any() else None
+
+    def is_vector(self, query: np.ndarray, size: int) -> bool:
+        "Whether an array is a vector and not tokens. Only a vocabulary of numbers makes that a question."
+        if query.dtype.kind not in "fiu" or not query.ndim:
+            return False
+        is_quantised = query.dtype in (np.int8, np.uint8, np.float16, np.float32)
+        fits = query.shape in ((size,), (1, size))
+        if (np.floor(query) < query).any() or (fits and is_quantised):
+            return True
+        first = self.words[:1000]
+        return fits and 2 * sum(word.lstrip("-").isdigit() for word in first) < len(first)
 
     def encode(self, batch: list[Any]) -> SentenceRows:
         "The row of every token of each sentence: a raw string, a list of tokens or a missing value."
@@ -178,7 +196,7 @@ class TokenRows:
 
     @cached_property
     def _phrase_keys(self) -> PhraseKeys:
-        return PhraseKeys(self.phrases or (), self.keys.index, self._tries_lower_case)
+        return PhraseKeys(self.phrases or {}, self.keys.index, self._tries_lower_case)
 
     def _read(self, batch: list[Any]) -> tuple[Tokens, np.ndarray]:
         tokens, ids = self._read_words(batch)
@@ -187,13 +205,16 @@ class TokenRows:
     def _read_words(self, batch: list[Any]) -> tuple[Tokens, np.ndarray]:
         if isinstance(self.tokenizer, RunTokenizer):
             if (block := _join_texts(batch)) is not None:
-                return self._read_texts(block, self.tokenizer)
+                tokens, ids = self._read_texts(block, self.tokenizer)
+                tokens, gaps = with_gaps(tokens) if self.phrases else (tokens, ids[:0])
+                return tokens, np.insert(ids, gaps, -1) if len(gaps) else ids
             batch = [
                 self._spelt(*self._read_words([item])) if isinstance(item, str) else item for item in batch
             ]
         elif isinstance(self.tokenizer, PieceTokenizer):
             batch = list(map(as_text, batch))
-        split = iter(self.tokenizer.split_many([item for item in batch if isinstance(item, str)]))
+        split_all = self.tokenizer.split_with_gaps if self.phrases else self.tokenizer.split_many
+        split = iter(split_all([item for item in batch if isinstance(item, str)]))
         lines = (join_sentence(next(split) if isinstance(item, str) else item) for item in batch)
         tokens = scan_listed(LINE_MARK.join(lines) + LINE_MARK)
         return tokens, self.keys.rows(tokens.text, tokens.spans)
@@ -204,7 +225,15 @@ class TokenRows:
         ids = self.keys.rows(parts.text, parts.spans, respell=not tokenizer.lowers or 0xCC in parts.text)
         if not (tokenizer.words_only and self.whole_tokens):
             return parts, ids
-        return with_whole_tokens(parts, ids, partial(self.keys.rows, parts.text), self.keys.has_odd_keys)
+        tokens, ids = with_whole_tokens(
+            parts, ids, partial(self.keys.rows, parts.text), self.keys.has_odd_keys
+        )
+        if not has_trait(tokens.text, UNSPACED):
+            return tokens, ids
+        tokens, pieces = letters_apart(tokens, ids < 0)
+        ids, is_new = np.repeat(ids, pieces), np.repeat(pieces > 1, pieces)
+        ids[is_new] = self.keys.rows(tokens.text, tokens.spans[is_new])
+        return tokens, ids
 
 
 parts_only = partial(TokenRows, whole_tokens=False)  # What a pickle from 0.1.0 calls.

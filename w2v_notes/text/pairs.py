@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LONGEST_PHRASE', 'MAX_PAIRS', 'UnitCounts', 'count_units']
 
-# %% ../../nbs/internals/text/pairs.ipynb #a23ec3b6
+# %% ../../nbs/internals/text/pairs.ipynb #953678ed
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Any, Self
@@ -14,7 +14,8 @@ import numpy as np
 
 from ..base.jit import kernel
 from ..base.parallel import map_in_order
-from .phrases import JOINER, Joining
+from .phrases import DROPPED, JOINER, Joining
+from .tokenizers import is_sentence_mark
 
 # %% ../../nbs/internals/text/pairs.ipynb #ff6c5ff2
 LONGEST_PHRASE = 4
@@ -49,7 +50,7 @@ def _merge(left: Any, right: Any, keys: np.ndarray, counts: np.ndarray) -> int:
         i, j, size = i + from_left, j + from_right, size + 1
     return size
 
-# %% ../../nbs/internals/text/pairs.ipynb #7f8f4fcd
+# %% ../../nbs/internals/text/pairs.ipynb #3b624a48
 @dataclass
 class UnitCounts:
     "How often each unit and each pair occurs. With n units, the pair (a, b) has the key a·n + b."
@@ -70,10 +71,14 @@ class UnitCounts:
         return UnitCounts(self.units + other.units, self.total + other.total, keys, pairs, is_exact)
 
 
+def _can_join(word: str) -> bool:
+    "An underscore would let a phrase's key be read in two ways. And some tokenizers keep punctuation."
+    return not (JOINER in word or is_sentence_mark(word[0]) or is_sentence_mark(word[-1]))
+
+
 def count_units(ids: np.ndarray, joining: Joining, with_pairs: bool) -> UnitCounts:
-    "The counts of a corpus whose `ids` are places in `joining.words`, with -1 for a line's end."
-    # A word with an underscore of its own joins no phrase, whose key could then be read in two ways.
-    lengths = [LONGEST_PHRASE if JOINER in word else 1 for word in joining.words]
+    "The counts of a corpus whose `ids` are places in `joining.words`, or are negative."
+    lengths = [1 if _can_join(word) else LONGEST_PHRASE for word in joining.words]
     sizes = np.append(lengths, (joining.phrases >= 0).sum(axis=1)).astype(np.uint8)
     if not with_pairs:
         sizes[:] = LONGEST_PHRASE
@@ -81,9 +86,8 @@ def count_units(ids: np.ndarray, joining: Joining, with_pairs: bool) -> UnitCoun
     def count(job: tuple[np.ndarray, np.ndarray]) -> UnitCounts:
         (before, units), counts = job, np.zeros(len(sizes), np.int64)
         found = _pair_keys(units, int(before[-1]), sizes, counts, keys := np.empty(len(units), np.int64))
-        return UnitCounts(
-            counts, int(np.count_nonzero(units != -1)), *np.unique(keys[:found], return_counts=True)
-        )
+        total = int(np.count_nonzero((units >= 0) | (units == DROPPED)))
+        return UnitCounts(counts, total, *np.unique(keys[:found], return_counts=True))
 
     parts = pairwise(chain([np.full(1, -1, np.int32)], joining.units(ids)))
     nothing = UnitCounts(np.zeros(len(sizes), np.int64), 0, *np.empty((2, 0), np.int64))

@@ -14,7 +14,7 @@ import numpy as np
 from ..base.checks import import_extra
 from .tokenizers import Tokenizer, TokenizerChoice, token_list
 
-# %% ../../nbs/internals/text/pieces.ipynb #c1c0b642
+# %% ../../nbs/internals/text/pieces.ipynb #26f67e03
 class PieceTokenizer(Tokenizer):
     "Splits as model2vec does: no special tokens are added, and unknown ones have no row."
 
@@ -60,6 +60,10 @@ class PieceTokenizer(Tokenizer):
     def unknown_id(self) -> int | None:
         "The id that is dropped."
         return None if self.keeps_unknown else self._quick.unk_token_id
+
+    @property
+    def has_unknown_row(self) -> bool:
+        return self.keeps_unknown and self._quick.unk_token_id is not None
 
     def split(self, text: str) -> list[str]:
         return self.split_many([text])[0]

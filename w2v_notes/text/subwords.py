@@ -5,17 +5,17 @@
 # %% auto #0
 __all__ = ['WordParts', 'assign_rows', 'SubwordRows']
 
-# %% ../../nbs/internals/text/subwords.ipynb #2f0ad5e3
+# %% ../../nbs/internals/text/subwords.ipynb #b3163f78
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from ..base.ngrams import BucketRows, NgramScheme, WordBuilder
+from ..base.ngrams import BucketRows, NgramScheme, WordBuilder, word_batches
 from .lookup import TokenRows
 
-# %% ../../nbs/internals/text/subwords.ipynb #261f6dd5
+# %% ../../nbs/internals/text/subwords.ipynb #6dec27ee
 class WordParts(NamedTuple):
     "Word w's rows are `rows[offsets[w]:offsets[w + 1]]`. The first, its own, counts `own_weights[w]` times."
 
@@ -28,17 +28,20 @@ def assign_rows(
     words: Sequence[str], counts: np.ndarray, scheme: NgramScheme
 ) -> tuple[BucketRows, np.ndarray]:
     "The row of each bucket that `words` use, and each word's own row."
-    offsets, buckets = scheme.hashed(words)
-    owners = np.repeat(np.arange(len(words)), np.diff(offsets))
-    used, which, times = np.unique(buckets, return_inverse=True, return_counts=True)
-    shared, places = times > 1, np.empty(len(used), np.int64)
-    places[which] = owners
+    times, last_owners, bucket_uses = np.zeros((3, scheme.buckets), np.int64)
+    for batch in word_batches(words):
+        offsets, buckets = scheme.hashed(words[batch])
+        last_owners[buckets] = owners = np.repeat(np.arange(batch.start, batch.stop), np.diff(offsets))
+        np.add.at(times, buckets, 1)
+        np.add.at(bucket_uses, buckets, counts[owners])
+    used = np.flatnonzero(times).astype(np.int32)
+    shared, places = times[used] > 1, last_owners[used]
     places[shared] = len(words) + np.arange(shared.sum())
-    uses = np.append(counts, np.bincount(which, counts[owners], len(used))[shared])
+    uses = np.append(counts, bucket_uses[used[shared]])
     ranks = np.argsort(np.argsort(-uses, kind="stable")).astype(np.int32)
     return BucketRows(scheme, np.column_stack([used, ranks[places]])), ranks[: len(words)]
 
-# %% ../../nbs/internals/text/subwords.ipynb #b35b9a4e
+# %% ../../nbs/internals/text/subwords.ipynb #b3b9a88e
 class SubwordRows(TokenRows):
     "The `TokenRows` of a model that is trained with n-grams."
 
@@ -79,12 +82,18 @@ class SubwordRows(TokenRows):
 
     def parts(self) -> WordParts:
         "What the training kernel needs."
-        offsets, buckets = self.buckets.scheme.hashed(self.words)
-        rows, owners = self.buckets.rows(buckets), np.repeat(np.arange(len(self.words)), np.diff(offsets))
-        is_shared = rows != self.own[owners]
-        shared = np.bincount(owners[is_shared], minlength=len(self.words))
-        starts = np.append(0, np.cumsum(shared))
-        rows = np.insert(rows[is_shared], starts[:-1], self.own)
-        return WordParts(
-            starts + np.arange(len(starts)), rows, (1 + np.diff(offsets) - shared).astype(np.float32)
+        sizes, rows, weights = map(
+            np.concatenate, zip(*map(self._parts_of, word_batches(self.words)), strict=True)
+        )
+        return WordParts(np.append(0, np.cumsum(sizes)), rows, weights.astype(np.float32))
+
+    def _parts_of(self, batch: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        (offsets, buckets), own = self.buckets.scheme.hashed(self.words[batch]), self.own[batch]
+        rows, owners = self.buckets.rows(buckets), np.repeat(np.arange(len(own)), np.diff(offsets))
+        is_shared = rows != own[owners]
+        shared = np.bincount(owners[is_shared], minlength=len(own))
+        return (
+            1 + shared,
+            np.insert(rows[is_shared], np.cumsum(shared) - shared, own),
+            1 + np.diff(offsets) - shared,
         )

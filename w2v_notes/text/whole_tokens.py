@@ -5,9 +5,8 @@
 # %% auto #0
 __all__ = ['with_whole_tokens']
 
-# %% ../../nbs/internals/text/whole_tokens.ipynb #77d9880c
+# %% ../../nbs/internals/text/whole_tokens.ipynb #67695729
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from numba import uint64
@@ -20,24 +19,13 @@ from w2v_notes.text.characters import (
     PADDING,
     SENTENCE_MARK,
     SYMBOL,
-    traits_at,
+    character_at,
     with_traits,
 )
-from .scanning import Tokens, has_invisible
+from .scanning import Tokens, has_trait
 
-# %% ../../nbs/internals/text/whole_tokens.ipynb #69949fbc
+# %% ../../nbs/internals/text/whole_tokens.ipynb #be8fe197
 _FULL_STOP, _SPACE = b". "
-
-
-@subroutine
-def _character(text: np.ndarray, at: int, traits: np.ndarray, blank: np.ndarray) -> tuple[Any, int]:
-    "The traits of the character at `at`, and where the next one starts. An end mark counts as a blank."
-    byte = text[uint64(at)]
-    if byte < 0x80:
-        return np.int64(traits[byte]), at + 1
-    if byte >= 0xFE:
-        return 0, at + 1
-    return np.int64(traits_at(text, at, traits, blank)), at + 2 + (byte >= 0xE0) + (byte >= 0xF0)
 
 
 @subroutine
@@ -45,7 +33,7 @@ def _core(text: np.ndarray, at: int, traits: np.ndarray, blank: np.ndarray) -> t
     "From `at` to the next blank: the core's start and stop, that blank's place, and all the traits met."
     start, stop, met = -1, -1, 0
     while True:
-        found, after = _character(text, at, traits, blank)
+        found, after = character_at(text, at, traits, blank)
         if not found & NOT_BLANK:
             return start, stop, at, met
         if not found & SENTENCE_MARK:
@@ -58,7 +46,7 @@ def _add(spans: np.ndarray, count: int, start: int, stop: int) -> int:
     spans[count, 0], spans[count, 1] = start, stop
     return count + 1
 
-# %% ../../nbs/internals/text/whole_tokens.ipynb #f1cdeb25
+# %% ../../nbs/internals/text/whole_tokens.ipynb #81914f74
 @subroutine
 def _add_pieces(
     text: np.ndarray,
@@ -72,7 +60,7 @@ def _add_pieces(
     "Add the symbols and the divided words from `at` to `stop`."
     start, met = at, 0
     while at <= stop:
-        found, after = _character(text, at, traits, blank)
+        found, after = character_at(text, at, traits, blank)
         if found & (IN_WORD | INVISIBLE):
             met |= found
         else:
@@ -84,7 +72,7 @@ def _add_pieces(
         at = after
     return count
 
-# %% ../../nbs/internals/text/whole_tokens.ipynb #7042b527
+# %% ../../nbs/internals/text/whole_tokens.ipynb #48264dd5
 @kernel
 def _find_candidates(
     text: np.ndarray,
@@ -101,7 +89,7 @@ def _find_candidates(
         gap_end = spans[token, 0] if token < len(spans) else len(text) - PADDING
         at += text[uint64(at)] == _SPACE
         while at < gap_end:
-            found, after = _character(text, at, traits, blank)
+            found, after = character_at(text, at, traits, blank)
             if found & NOT_BLANK:
                 follows_word = at == word_stop > 0
                 start, stop, after, met = _core(text, word_start if follows_word else at, traits, blank)
@@ -121,7 +109,7 @@ def _find_candidates(
             at = max(at, word_stop)
     return count
 
-# %% ../../nbs/internals/text/whole_tokens.ipynb #66b41c2c
+# %% ../../nbs/internals/text/whole_tokens.ipynb #633350ec
 @kernel
 def _overlay(
     spans: np.ndarray,
@@ -168,7 +156,7 @@ def with_whole_tokens(
     """
     text, spans, _ = parts
     wanted = IN_WORD | SYMBOL if has_odd_keys else INVISIBLE  # Only a divided word can be a plain key.
-    if not (has_odd_keys or has_invisible(text)):
+    if not (has_odd_keys or has_trait(text, INVISIBLE)):
         return parts, ids
     candidates = np.empty((len(text), 2), np.int64)
     candidates = candidates[: with_traits(_find_candidates, text, spans, ids, wanted, candidates)]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MODEL_VERSION', 'save_model', 'load_model', 'saved_vectors', 'digest', 'fingerprint', 'resume']
 
-# %% ../../nbs/internals/train/checkpoint.ipynb #35124484
+# %% ../../nbs/internals/train/checkpoint.ipynb #56fba7c1
 import hashlib
 import json
 from dataclasses import replace
@@ -28,11 +28,12 @@ from ..hierarchical_softmax import Paths
 from ..text.lookup import TokenRows
 from ..text.subwords import SubwordRows
 from ..text.tokenizers import BY_WORDS, Tokenizer, as_tokenizer, saved_tokenizer
+from .collocations import with_phrase_words
 from .model import START_UNIT, Model, ngram_scheme, table_of_kind
-from .options import TrainingOptions
+from .options import FEWEST_EPOCHS, TrainingOptions
 from .simd import aligned_copy, padded
 
-# %% ../../nbs/internals/train/checkpoint.ipynb #3227a47d
+# %% ../../nbs/internals/train/checkpoint.ipynb #b5ffd734
 MODEL_VERSION = 2
 # A model that uses none of these, nor `window=None`, is still written as version 1.
 _LATER_OPTIONS = ("subwords", "jamo", "buckets", "phrases", "phrase_threshold")
@@ -59,14 +60,16 @@ def save_model(path: PathLike, model: Model, options: TrainingOptions) -> None:
     if isinstance(model.token_rows, SubwordRows):
         arrays |= {"own_rows": model.token_rows.own, "bucket_rows": model.token_rows.pairs}
     settings = _settings(options)
+    settings["epochs"] = options.epochs or model.fingerprint["epochs"]
     if options.tokenizer == BY_WORDS.name:  # The default says nothing about text that came already split.
         settings["tokenizer"] = model.token_rows.tokenizer.name
     version = unless_none(tokenizer_version=model.token_rows.tokenizer.version)
     progress = {"run": model.run, "epochs_done": model.epochs_done, "fingerprint": model.fingerprint}
+    progress |= {"default_epochs": True} if options.epochs is None else {}
     is_later = options.window is None or any(name in settings for name in _LATER_OPTIONS)
     save_native(path, "word2vec", 1 + is_later, arrays, {"settings": settings, **progress, **version})
 
-# %% ../../nbs/internals/train/checkpoint.ipynb #44f6634a
+# %% ../../nbs/internals/train/checkpoint.ipynb #b025c6da
 def _read_paths(file: NativeFile, words: int) -> Paths:
     offsets, nodes = file.array("offsets", np.int64, words + 1), file.array("nodes", np.int32, None)
     turns = file.array("turns", np.uint8, len(nodes))
@@ -79,7 +82,7 @@ def _read_paths(file: NativeFile, words: int) -> Paths:
 def _read_options(file: NativeFile) -> tuple[TrainingOptions, Tokenizer]:
     "The options, and what split the model's text."
     try:
-        settings = file.metadata["settings"]
+        settings = file.metadata["settings"] | ({"epochs": None} if "default_epochs" in file.metadata else {})
         tokenizer = saved_tokenizer(settings["tokenizer"], file.metadata.get("tokenizer_version"))
         return TrainingOptions(**settings | {"tokenizer": tokenizer.choice or BY_WORDS.name}), tokenizer
     except (KeyError, TypeError, ValueError) as error:
@@ -126,17 +129,19 @@ def load_model(path: PathLike) -> tuple[Model, TrainingOptions]:
         raise file.damaged("its vectors are untrained or not finite")
     return model, options
 
-# %% ../../nbs/internals/train/checkpoint.ipynb #eeff1f3b
+# %% ../../nbs/internals/train/checkpoint.ipynb #82258aff
 def saved_vectors(file: NativeFile, limit: int | None) -> VectorTable:
     "The default vectors of a saved model's first `limit` words."
     options, tokenizer = _read_options(file)
     token_rows, size = _read_token_rows(file, options, tokenizer), options.vector_size
     inputs, words = file.array("inputs", np.float32, token_rows.count, size), len(token_rows.words)
     outputs = file.array("outputs", np.float32, words - options.loss_record.has_tree, size)
-    table = table_of_kind(options.vector_kind(None), token_rows, inputs, outputs[:limit], size)
-    return table._replace(counts=file.array("counts", np.int64, words)).first(limit)
+    outputs = outputs if token_rows.phrases else outputs[:limit]  # A phrase's words need its row.
+    table = table_of_kind(options.vector_kind(None), token_rows, inputs, outputs, size)
+    counted = table._replace(counts=file.array("counts", np.int64, words))
+    return with_phrase_words(counted, options.max_vocab_size).first(limit)
 
-# %% ../../nbs/internals/train/checkpoint.ipynb #447338d2
+# %% ../../nbs/internals/train/checkpoint.ipynb #833dbe53
 def digest(*arrays: np.ndarray) -> str:
     "A digest of the bytes of `arrays`."
     state = hashlib.sha256()
@@ -146,13 +151,41 @@ def digest(*arrays: np.ndarray) -> str:
     return state.hexdigest()[:32]
 
 
-def fingerprint(start: Model, options: TrainingOptions, corpus_digest: str) -> dict[str, Any]:
+def fingerprint(
+    start: Model, options: TrainingOptions, corpus_digest: str, shards: int | None = None
+) -> dict[str, Any]:
     "What identifies a run that begins at `start`."
     # Only a deterministic result depends on the number of threads in a way that could be kept.
     settings = _settings(replace(options, workers=options.threads if options.deterministic else None))
     corpus = digest(pack_strings([corpus_digest, *start.words]), start.counts)
     width = padded(options.vector_size, START_UNIT)
-    return {**settings, "corpus": corpus, "start": digest(*(matrix[:, :width] for matrix in start.matrices))}
+    matrices = digest(*(matrix[:, :width] for matrix in start.matrices))
+    return {**settings, "shards": shards, "corpus": corpus, "start": matrices}
+
+
+def _difference(name: str, found: Any, wanted: Any) -> str:
+    if name == "shards":
+        places = (
+            f"{each} Dask worker{'s' * (each != 1)}" if each else "no cluster" for each in (found, wanted)
+        )
+        return "a run on {}, and this one has {}; resume it on the same".format(*places)
+    causes = {"corpus": "another corpus", "start": "a run that began with other vectors"}
+    return (
+        f"{causes.get(name, f'a run with {name}={found!r}, not {wanted!r}')}; delete it or name another file"
+    )
+
+
+def _wanted(start: Model, saved: Model) -> dict[str, Any]:
+    "What the fingerprint of `saved` must hold. A run that leaves the epochs to us keeps its first choice."
+    wanted, found = dict(start.fingerprint), saved.fingerprint
+    was_default = found.get(
+        "chose_epochs", found.get("epochs") == FEWEST_EPOCHS
+    )  # The only one, up to 0.1.0.
+    if wanted.pop("chose_epochs", False) and was_default:
+        del wanted["epochs"]
+    if "shards" not in found:
+        del wanted["shards"]
+    return wanted
 
 
 def resume(path: PathLike, start: Model) -> Model:
@@ -160,14 +193,13 @@ def resume(path: PathLike, start: Model) -> Model:
     if not as_path(path).exists():
         return start
     saved, _ = load_model(path)
-    for name in dict.fromkeys([*_LATER_OPTIONS, *start.fingerprint]):
-        found, wanted = (
-            each.fingerprint.get(name, getattr(TrainingOptions, name, None)) for each in (saved, start)
+    wanted = _wanted(start, saved)
+    for name in dict.fromkeys([*_LATER_OPTIONS, *wanted]):
+        found, ours = (
+            each.get(name, getattr(TrainingOptions, name, None)) for each in (saved.fingerprint, wanted)
         )
-        if found != wanted:
-            causes = {"corpus": "another corpus", "start": "a run that began with other vectors"}
-            cause = causes.get(name, f"a run with {name}={found!r}, not {wanted!r}")
-            raise ValueError(f"the checkpoint {path} is from {cause}; delete it or name another file")
+        if found != ours:
+            raise ValueError(f"the checkpoint {path} is from {_difference(name, found, ours)}")
     shapes = [[matrix.shape for matrix in model.matrices] for model in (saved, start)]
     if saved.words != start.words or shapes[0] != shapes[1]:
         raise ValueError(f"the checkpoint {path} is damaged: its model does not match its fingerprint")

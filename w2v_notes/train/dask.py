@@ -208,13 +208,14 @@ class Shards:
         with suppress(OSError, RuntimeError):  # The cluster may be gone already.
             self._on_all(close_shards)
 
-# %% ../../nbs/internals/train/dask.ipynb #c74cae66
+# %% ../../nbs/internals/train/dask.ipynb #7c76000c
 class Cluster:
     "Dask workers, as the place that trains a corpus that they have encoded."
 
     def __init__(self, shards: Shards, _options: TrainingOptions) -> None:
         self._shards, (self._sizes, digests, self._longest_lines) = shards, zip(*shards.encoded, strict=True)
         self.size, self.digest = sum(self._sizes), digest(pack_strings(digests))
+        self.shards: int | None = len(shards)
         self._is_loaded = False
 
     def longest_line(self) -> int:

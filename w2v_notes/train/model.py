@@ -6,7 +6,7 @@
 __all__ = ['START_UNIT', 'Model', 'table_of_kind', 'choose_vocabulary', 'ngram_scheme', 'new_token_rows', 'new_model',
            'copy_vectors_in', 'grown_model']
 
-# %% ../../nbs/internals/train/model.ipynb #df9f59cc
+# %% ../../nbs/internals/train/model.ipynb #3a969b84
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -18,7 +18,6 @@ from ..base.ngrams import NgramScheme
 from ..files.vector_table import VectorTable, phrases_among, row_slices
 from ..hierarchical_softmax import Paths, huffman_paths
 from ..text.lookup import TokenRows
-from ..text.misreading import UNSPACED, is_unspaced
 from ..text.subwords import SubwordRows, assign_rows
 from .options import TrainingOptions
 from .simd import aligned_zeros, padded
@@ -63,7 +62,7 @@ def table_of_kind(
         list(token_rows.words), matrix, None, tokenizer.name, tokenizer.version, builder, token_rows.phrases
     )
 
-# %% ../../nbs/internals/train/model.ipynb #ed6d137f
+# %% ../../nbs/internals/train/model.ipynb #51e1a860
 def choose_vocabulary(
     text: Any, options: TrainingOptions, earlier: Model | None
 ) -> tuple[list[str], np.ndarray]:
@@ -83,10 +82,7 @@ def choose_vocabulary(
 
 
 def _too_few_words(text: Any, words: list[str], min_count: int) -> str:
-    spellings, counts = text.frequent(1)
-    if is_unspaced(dict(zip(spellings[:2000], counts.tolist(), strict=False))):
-        return UNSPACED
-    if len(spellings) < 2:
+    if len(text.frequent(1)[0]) < 2:
         return "the corpus has fewer than two different words, so there is nothing to predict"
     found = f"only {words[0]!r} occurs" if words else "no word occurs"
     return f"{found} at least min_count={min_count} times in the corpus; lower min_count= or add text"

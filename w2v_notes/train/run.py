@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['Place', 'Run']
 
-# %% ../../nbs/internals/train/run.ipynb #5248524d
+# %% ../../nbs/internals/train/run.ipynb #6c020033
 from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -26,8 +26,10 @@ from ..text.tokenizers import UNKNOWN
 from .checkpoint import fingerprint, resume
 from .collocations import PhrasedText
 from .dask import Cluster, Shards
+from .epochs import default_epochs
 from w2v_notes.train.guards import (
     check_capacity,
+    check_ngrams,
     checked_loss,
     for_whole_lines,
     rare_share,
@@ -42,18 +44,19 @@ from w2v_notes.train.model import (
     new_model,
     new_token_rows,
 )
-from .options import TrainingOptions
+from .options import FEWEST_EPOCHS, TrainingOptions
 from .sampling import Epoch
 from .subwords import SubwordTrainer
 from .threads import Threads
 from .trainer import Trainer
 
-# %% ../../nbs/internals/train/run.ipynb #7a59ec7a
+# %% ../../nbs/internals/train/run.ipynb #9c9ea5b6
 class Place(Protocol):
     "Where an encoded corpus is trained."
 
     size: int  # The number of ids.
     digest: str  # Of the ids.
+    shards: int | None  # How many parts a cluster has cut them into.
 
     def longest_line(self) -> int:
         "How many tokens the longest line has."
@@ -66,7 +69,7 @@ class Place(Protocol):
     ) -> tuple[float, int]:
         "Train `matrices` in place, calling `report` with the tokens done. Returns the loss and predictions."
 
-# %% ../../nbs/internals/train/run.ipynb #49e42404
+# %% ../../nbs/internals/train/run.ipynb #635e7e99
 @dataclass
 class Run:
     "One call of `fit` or `update`. Making one checks all that can be checked before the work starts."
@@ -87,7 +90,7 @@ class Run:
     @contextmanager
     def start(self, corpus: Corpus) -> Iterator[tuple[Model, Place]]:
         "The model to train, which may come from the checkpoint, and the place that holds the encoded corpus."
-        reading, make_place = self._open(corpus)
+        reading, make_place = self._open(replace(corpus, marks_gaps=self.options.phrases))
         with announce_compiling(self.progress), reading as text:
             joined = self._with_phrases(text)
             words, counts = choose_vocabulary(joined, self.options, self.earlier)
@@ -99,6 +102,7 @@ class Run:
                 UNKNOWN if was_split else text.tokenizer,
                 None if joined is text else joined.scores,
             )
+            check_ngrams(self.options, words)
             model = self._first_model(
                 new_token_rows(words, counts, tokenizer, self.options, scores), counts, place
             )
@@ -137,6 +141,12 @@ class Run:
         )
         return rows + added + (sum(map(len, self.earlier.matrices)) if self.earlier else 0)
 
+    def _epochs(self, counts: np.ndarray, place: Place) -> int:
+        "In an update, `counts` covers the earlier text too. Initial vectors stand for a large one."
+        if self.options.epochs or self.initial_vectors is not None:
+            return self.options.epochs or FEWEST_EPOCHS
+        return default_epochs(int(counts.sum()), 0 if self.options.window else place.longest_line())
+
     def _first_model(self, token_rows: TokenRows, counts: np.ndarray, place: Place) -> Model:
         check_capacity(self.options, len(counts), self._rows_held(token_rows, place))
         if self.earlier is None:
@@ -145,24 +155,28 @@ class Run:
             model = grown_model(self.earlier, token_rows, counts, self.options)
         if self.initial_vectors is not None:
             copy_vectors_in(model, self.initial_vectors)
-        model.fingerprint = fingerprint(model, self.options, place.digest)
+        options = replace(self.options, epochs=self._epochs(counts, place))
+        model.fingerprint = fingerprint(model, options, place.digest, place.shards)
+        model.fingerprint["chose_epochs"] = self.options.epochs is None
         return model
 
     def epochs(self, model: Model, place: Place) -> Generator[None]:
         "Train the epochs that `model` has left, pausing after each."
-        options = self.options if self.options.window else for_whole_lines(self.options, place.longest_line())
+        options = replace(self.options, epochs=model.fingerprint["epochs"])
+        options = options if options.window else for_whole_lines(options, place.longest_line())
         trainer = self._trainer(model, options)
-        sizes = {"total": options.epochs * place.size, "initial": model.epochs_done * place.size}
+        sizes = {"total": options.passes * place.size, "initial": model.epochs_done * place.size}
         with progress_bar("Training", "tokens", self.progress, **sizes) as bar:
 
             def report(tokens: int) -> None:
                 bar.update(model.epochs_done * place.size + tokens - bar.n)
 
-            while model.epochs_done < options.epochs:
+            while model.epochs_done < options.passes:
                 epoch = Epoch(options, model.run, model.epochs_done)
                 loss, predictions = place.train_epoch(trainer, model.matrices, epoch, report)
                 model.losses.append(checked_loss(model, options, loss, predictions))
                 model.epochs_done += 1
-                bar.set_postfix(epoch=model.epochs_done, loss=f"{model.losses[-1]:.3f}", refresh=False)
+                shown = {"epoch": f"{model.epochs_done}/{options.passes}", "loss": f"{model.losses[-1]:.3f}"}
+                bar.set_postfix(shown, refresh=False)
                 yield
         warn_if_undertrained(model, options, self._rare_share)

@@ -188,7 +188,7 @@ def list_paths(samples: Samples, first: int, last: int, offsets: np.ndarray, ste
     for j in range(count):
         rows[j], signs[j] = max(rows[j], ~rows[j]), np.float32(1 if rows[j] >= 0 else -1)
 
-# %% ../../nbs/internals/train/sampling.ipynb #b8af5eff
+# %% ../../nbs/internals/train/sampling.ipynb #2eff392e
 class Chunk(NamedTuple):
     "A stretch of the corpus, the key of its random numbers and its learning rate."
 
@@ -208,7 +208,7 @@ class Epoch:
 
     def rate(self, done: float) -> float:
         "The learning rate when the share `done` of this epoch has been trained."
-        return self.options.starting_rate * (1 - (self.number + done) / self.options.epochs)
+        return self.options.starting_rate * (1 - (self.number + done) / self.options.passes)
 
     def plan(self, corpus_size: int, chunk_size: int, shard: int = 0) -> list[Chunk]:
         "The epoch's chunks in training order."

@@ -23,7 +23,7 @@ from .sampling import Chunk, Epoch
 from .simd import aligned_copy
 from .trainer import ThreadView, Trainer, TrainingThread
 
-# %% ../../nbs/internals/train/threads.ipynb #262f24d4
+# %% ../../nbs/internals/train/threads.ipynb #89477906
 HOT_ROWS = 256  # More would be a little faster, but merging damps their steps, and analogies suffer.
 _TOKENS_PER_THREAD = 50_000  # With less text than this each, more threads would only learn less.
 _FEWEST_ROUNDS = 64
@@ -40,6 +40,8 @@ def longest_line(ids: np.ndarray) -> int:
 
 class Threads:
     "This machine, as the place that trains an encoded corpus."
+
+    shards: int | None = None
 
     def __init__(self, ids: np.ndarray, options: TrainingOptions) -> None:
         self.ids, self.size, self.digest, self._options = ids, len(ids), digest(ids), options

@@ -29,17 +29,20 @@ from w2v_notes.train.tiles import (
 )
 from .trainer import ThreadView, Trainer, TrainingThread
 
-# %% ../../nbs/internals/train/window.ipynb #842b7ed6
+# %% ../../nbs/internals/train/window.ipynb #fee3971a
 # A wider skip-gram window takes several steps: summing many more gradients into one row overshoots.
 GROUP = 16
 # So does one word many times over. With the centre this often in its context, each pair takes its own step.
 REPEATS = 2
+_MOST_STEP = 0.4  # The starting rate times the width.
+_NARROW = 10  # The default window is never damped, so a rate that is far too high still shows as one.
 
 
 class Scratch(NamedTuple):
     "One thread's working memory. The integer arrays hold addresses of rows."
 
     window: int
+    widest: float  # The most context words that take the full rate.
     width: int  # The floats of a row that are in use, in whole vectors.
     hidden: np.ndarray  # CBOW's mean, and its step.
     ones: np.ndarray
@@ -127,7 +130,7 @@ def _cbow_step(scratch: Scratch, context: Any, n_context: int, decisions: Any, r
     add_to_rows(step, share, context, n_context, width, ones)
     return loss
 
-# %% ../../nbs/internals/train/window.ipynb #37299807
+# %% ../../nbs/internals/train/window.ipynb #511fcef8
 @subroutine
 def train_positions(
     samples: Samples, first: int, last: int, scratch: Scratch, cbow: bool, group: int, rate: float
@@ -149,7 +152,14 @@ def train_positions(
             loss += _cbow_step(scratch, context, n_context, decisions, np.float32(rate))
         else:
             most = _group_size(centre, context, n_context, group)
-            loss += _skipgram_step(scratch, context, n_context, most, decisions, np.float32(rate))
+            loss += _skipgram_step(
+                scratch,
+                context,
+                n_context,
+                most,
+                decisions,
+                np.float32(rate * min(1.0, scratch.widest / n_context)),
+            )
         input_rows[i] = centre
         predictions += 1 if cbow else n_context
     return loss, predictions
@@ -173,7 +183,7 @@ def train_windows(
     )
     return train_positions(samples, first, last, scratch, cbow, GROUP, rate)
 
-# %% ../../nbs/internals/train/window.ipynb #510c221f
+# %% ../../nbs/internals/train/window.ipynb #b1935351
 class DecisionTrainer(Trainer):
     "Trains the decisions that a subclass lists."
 
@@ -183,7 +193,10 @@ class DecisionTrainer(Trainer):
         signs, steps = aligned_zeros(2, GROUP * (self.most_decisions + LARGEST_TILE) + LANES)
         hidden_rows = hidden.ctypes.data + hidden.strides[0] * np.arange(2, dtype=np.int64)
         addresses = (np.zeros(len(ids), np.int64) for ids in (samples.tokens, samples.rows))
-        return Scratch(window, padded(size, LANES), hidden, ones, signs, steps, hidden_rows, *addresses)
+        widest = float(max(_MOST_STEP / self.options.starting_rate, _NARROW))
+        return Scratch(
+            window, widest, padded(size, LANES), hidden, ones, signs, steps, hidden_rows, *addresses
+        )
 
     def descend(self, thread: TrainingThread, first: int, last: int, rate: float) -> tuple[float, int]:
         views = thread.inputs, thread.outputs
