@@ -45,6 +45,7 @@ website:
       - section: Internals
         contents:
           - internals/index.ipynb
+          - internals/migrations.ipynb
           - section: base
             contents:
               - internals/base/host.ipynb
@@ -58,7 +59,10 @@ website:
               - internals/base/ngrams.ipynb
               - internals/base/cosine.ipynb
               - internals/base/gensim_names.ipynb
-              - internals/base/old_pickles.ipynb
+              - internals/base/rows.ipynb
+              - internals/base/labels.ipynb
+              - internals/base/nearest.ipynb
+              - internals/base/best.ipynb
           - section: files
             contents:
               - internals/files/open.ipynb
@@ -78,6 +82,7 @@ website:
               - internals/files/counts.ipynb
               - internals/files/benchmarks.ipynb
               - internals/files/hub.ipynb
+              - internals/files/pickles.ipynb
           - section: text
             contents:
               - internals/text/tokenizers.ipynb
@@ -96,12 +101,10 @@ website:
               - internals/text/phrases.ipynb
               - internals/text/pairs.ipynb
               - internals/text/misreading.ipynb
-          - section: results
+              - internals/text/bags.ipynb
+          - section: scoring
             contents:
-              - internals/results/rows.ipynb
-              - internals/results/neighbours.ipynb
-              - internals/results/scores.ipynb
-              - internals/results/labels.ipynb
+              - internals/scoring/scores.ipynb
           - section: train
             contents:
               - internals/train/options.ipynb
@@ -127,22 +130,26 @@ website:
               - internals/train/rounds.ipynb
               - internals/train/dask_worker.ipynb
               - internals/train/dask.ipynb
-          - section: sentence
+          - section: encoder
             contents:
-              - internals/sentence/weightings.ipynb
-              - internals/sentence/batches.ipynb
-              - internals/sentence/frequencies.ipynb
-              - internals/sentence/pooling.ipynb
-              - internals/sentence/fitting.ipynb
-              - internals/sentence/fit.ipynb
-              - internals/sentence/scikit.ipynb
-              - internals/sentence/static_models.ipynb
-              - internals/sentence/teachers.ipynb
-              - internals/sentence/spans.ipynb
-              - internals/sentence/distilling.ipynb
-              - internals/sentence/ids.ipynb
-              - internals/sentence/index.ipynb
-              - internals/sentence/nearest.ipynb
+              - internals/encoder/weightings.ipynb
+              - internals/encoder/batches.ipynb
+              - internals/encoder/frequencies.ipynb
+              - internals/encoder/pooling.ipynb
+              - internals/encoder/statistics.ipynb
+              - internals/encoder/fit.ipynb
+              - internals/encoder/scikit.ipynb
+              - internals/encoder/coverage.ipynb
+          - section: pretrained
+            contents:
+              - internals/pretrained/static_models.ipynb
+              - internals/pretrained/teachers.ipynb
+              - internals/pretrained/spans.ipynb
+              - internals/pretrained/distilling.ipynb
+          - section: index
+            contents:
+              - internals/index/ids.ipynb
+              - internals/index/segments.ipynb
           - section: cli
             contents:
               - internals/cli/flags.ipynb

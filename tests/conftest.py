@@ -15,3 +15,12 @@ def pytest_xdist_auto_num_workers(config):
 def pytest_collection_modifyitems(config, items):
     if config.option.markexpr != "install":
         items[:] = [item for item in items if not item.get_closest_marker("install")]
+
+
+@pytest.fixture
+def headless():
+    import matplotlib.pyplot as plt
+
+    plt.switch_backend("agg")
+    yield
+    plt.close("all")

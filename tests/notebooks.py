@@ -49,12 +49,6 @@ def solutions(name):
     return [code for fold in folds for code in re.findall(r"```python\n(.*?)```", fold, re.DOTALL)]
 
 
-def module_of(name):
-    """The module that a notebook exports, less the package's name, or None."""
-    found = (re.match(r"#\| default_exp (\S+)", cell["source"]) for cell in cells(name, "code"))
-    return next((match[1] for match in found if match), None)
-
-
 def copy_sources(folder):
     """Copy all that nbdev's commands and the notebooks read, so that they can write to `folder` freely."""
     for name in ("nbs", "tests/benchmarks/results"):

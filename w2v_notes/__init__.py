@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .base.old_pickles import register_moved_modules
+from .migrations import register_moved_modules
 
 if TYPE_CHECKING:
     from .search import SentenceIndex

@@ -13,7 +13,7 @@ import numpy as np
 from .base.checks import integer
 from .base.cosine import unit
 from .files.benchmarks import BenchmarkSource, read_analogies, read_sentence_pairs, read_word_pairs
-from w2v_notes.results.scores import (
+from w2v_notes.scoring.scores import (
     Accuracy,
     CaselessRows,
     Correlation,

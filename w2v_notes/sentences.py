@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SentenceEncoder']
 
-# %% ../nbs/api/sentences.ipynb #3c4e0788
+# %% ../nbs/api/sentences.ipynb #f4ecff8b
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -19,12 +19,10 @@ import numpy as np
 
 from .base.checks import PathLike, as_path, choice, deferred, flag, integer, worker_count
 from .base.parallel import map_in_order
-from .files.columns import Columns
-from .files.native import NativeFile, load_native, save_native
-from .files.vector_table import checked_table, oldest_version, pack_table, unless_none, unpack_table
-from .results.rows import Coverage, ResultRows, WordWeight, measure_coverage
-from .sentence.batches import batches, checked_sentences, known_rows, reading_threads
-from w2v_notes.sentence.fit import (
+from .base.rows import ResultRows
+from .encoder.batches import batches, checked_sentences, known_rows, reading_threads
+from .encoder.coverage import Coverage, WordWeight, measure_coverage
+from w2v_notes.encoder.fit import (
     EncoderFit,
     fit_and_pool,
     fit_on_sentences,
@@ -33,12 +31,16 @@ from w2v_notes.sentence.fit import (
     unpack_fit,
     unpack_options,
 )
-from .sentence.fitting import replay, spool
-from .sentence.frequencies import CountSource, Frequencies, counted_frequencies, is_by_frequency
-from .sentence.scikit import OUTPUTS, as_frame, not_fitted
-from .sentence.static_models import read_static_model, write_static_model
-from .sentence.teachers import as_teacher
-from .sentence.weightings import WEIGHTINGS, DistillingOptions, EncoderOptions
+from .encoder.frequencies import CountSource, Frequencies, counted_frequencies, is_by_frequency
+from .encoder.scikit import OUTPUTS, as_frame, not_fitted
+from .encoder.statistics import replay, spool
+from .encoder.weightings import WEIGHTINGS, DistillingOptions, EncoderOptions
+from .files.columns import Columns
+from .files.native import NativeFile, Packing, load_native, save_native
+from .files.pickles import PicklesPacked
+from .files.vector_table import checked_table, pack_table, unless_none, unpack_table
+from .pretrained.static_models import read_static_model, write_static_model
+from .pretrained.teachers import as_teacher
 from .text.corpus import sentences_of
 from .text.lookup import TokenRows
 from .text.phrases import JOINER
@@ -57,7 +59,7 @@ _NESTED = "vectors__"  # How scikit-learn names the options of the first argumen
 
 # Neither the training engine nor SciPy is imported until it is needed.
 _untrained_options = deferred("word2vec:untrained_options")
-_distilled = deferred("sentence.distilling:distilled")
+_distilled = deferred("pretrained.distilling:distilled")
 
 
 def _model_options(vectors: Any) -> dict[str, Any]:
@@ -100,16 +102,16 @@ def _check_parameters(parameters: dict[str, Any]) -> EncoderOptions:
     worker_count(parameters["workers"])
     return EncoderOptions(**{name: parameters[name] for name in _OPTIONS}).for_size(vectors.vector_size)
 
-# %% ../nbs/api/sentences.ipynb #af223683
-class SentenceEncoder:
+# %% ../nbs/api/sentences.ipynb #6177d5ad
+class SentenceEncoder(PicklesPacked):
     "Turns each sentence into the weighted mean of its words' vectors, less what all sentences share."
 
+    _FORMAT, _PACKED = ("encoder", _VERSION), ("_fit", "_trained", "_start", "_rows", "_output")
     _fit: EncoderFit | None
     _trained: WordVectors | None = None  # What `fit` made of an untrained model.
     _start: EncoderFit | None = None  # As much of a fit as needs no sentences.
     _rows: TokenRows | None = None
     _output = "default"
-    phrases = normalize = False  # For a pickle from before these options.
 
     def __init__(
         self,
@@ -172,9 +174,10 @@ class SentenceEncoder:
             self._fit = self._trained = self._start = self._rows = None
         super().__setattr__(name, value)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        "Pickles from 0.1.0 call the fit `_embedder`."
-        vars(self).update({"_fit" if name == "_embedder" else name: state[name] for name in state})
+    def __copy__(self) -> Self:
+        "It shares the fit, which never changes."
+        vars(other := object.__new__(type(self))).update(vars(self))
+        return other
 
     def fit(
         self,
@@ -259,8 +262,7 @@ class SentenceEncoder:
 
     def save(self, path: PathLike) -> None:
         "Write the fit, the word vectors and the counts to one safetensors file."
-        packed = pack_encoder(self)
-        save_native(path, "encoder", oldest_version(*packed), *packed)
+        save_native(path, *self._FORMAT, *pack_encoder(self))
 
     @classmethod
     def load(cls, path: PathLike, *, mmap: bool = False, tokenizer: TokenizerChoice | None = None) -> Self:
@@ -327,6 +329,15 @@ class SentenceEncoder:
             input_tags=InputTags(two_d_array=False, string=True, allow_nan=True),
         )
 
+    def _pack(self) -> tuple[Packing | None, dict[str, Any]]:
+        function = self._fit and self._fit.token_rows.tokenizer.own_function
+        objects = {"trained": self._trained, "output": self._output, "function": function}
+        return pack_encoder(self) if self._fit else None, objects
+
+    def _unpack(self, file: NativeFile | None, objects: dict[str, Any]) -> None:
+        self._trained, self._output = objects["trained"], objects["output"]
+        self._fit = unpack_encoder(file, objects["function"])._fit if file else None
+
     def _token_rows(self) -> TokenRows:
         self._rows = self._rows or _reading(self.vectors_, self.tokenizer, self.phrases)
         return self._rows
@@ -364,7 +375,7 @@ class SentenceEncoder:
         self._fit = self._fit or self._fit_on_vectors(_reading(self.vectors_, self.tokenizer, self.phrases))
         return self._fit
 
-# %% ../nbs/api/sentences.ipynb #063f2eb4
+# %% ../nbs/api/sentences.ipynb #3d746ffd
 def fit_of(encoder: SentenceEncoder) -> EncoderFit:
     "Internal: what `encoder` has learnt, or an error if it is not fitted."
     return encoder._ready()
@@ -385,7 +396,7 @@ def encoded(encoder: SentenceEncoder, sentences: Iterable) -> np.ndarray:
     return fit.pool_all(parts, reading_threads(fit.token_rows, worker_count(encoder.workers)))
 
 
-def pack_encoder(encoder: SentenceEncoder) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+def pack_encoder(encoder: SentenceEncoder) -> Packing:
     "Internal: the arrays and metadata of a fitted encoder, for its own file or an index's."
     fit, table = encoder._ready(), table_of(encoder.vectors_)
     table = table._replace(
@@ -410,7 +421,7 @@ def unpack_encoder(file: NativeFile, tokenizer: Any, cls: type = SentenceEncoder
     phrases = unpack_options(file, vectors.vector_size).phrases
     if not isinstance(whole_tokens := file.metadata.get("whole_tokens", False), bool):
         raise file.damaged("it does not say how it reads tokens")
-    token_rows = _reading(vectors, None if own is UNKNOWN else own, phrases, whole_tokens)
+    token_rows = _reading(vectors, None if own.is_foreign else own, phrases, whole_tokens)
     fit = unpack_fit(file, token_rows, vectors.matrix)
     encoder = cls(vectors, counts=copy(fit.given_counts), tokenizer=own.choice, **vars(fit.options))
     encoder._fit = fit

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['WordVectors']
 
-# %% ../nbs/api/vectors.ipynb #1f0cf127
+# %% ../nbs/api/vectors.ipynb #e7d8662e
 import shutil
 from collections.abc import Iterable, Iterator
 from html import escape
@@ -17,23 +17,25 @@ from typing import TYPE_CHECKING, Any, Self, cast
 import numpy as np
 
 from .base.checks import PathLike, flag, integer, is_missing, number
-from .base.cosine import best_rows, cosines, unit
+from .base.cosine import cosines, unit
 from .base.gensim_names import advice
-from .files.native import load_native, native_kind, starts_like_native
+from .base.nearest import nearest
+from .files.native import Packing, load_native, native_kind, starts_like_native
 from .files.open import Readable, as_readable, check_encoding, display_name
+from .files.pickles import PicklesPacked
 from w2v_notes.files.vector_table import (
     VECTORS_VERSION,
     VectorTable,
     as_matrix,
     as_word,
     checked_table,
+    pack_table,
     unpack_table,
 )
 from .files.word2vec_reader import read_word2vec
 from .files.word2vec_writer import write_vectors
-from .results.neighbours import nearest_rows
 from .text.lookup import TokenRows, unknown_word
-from .text.pieces import PieceTokenizer, pack_pieces
+from .text.pieces import PieceTokenizer
 from .text.tokenizers import TokenizerChoice, saved_tokenizer, token_list
 
 # %% ../nbs/api/vectors.ipynb #eaf096ff
@@ -80,9 +82,11 @@ def _preview(word: str, vector: np.ndarray, count: int | None) -> str:
     # Jupyter reads $x$ as mathematics, unless the dollars are in code.
     return f"<tr><td><code>{escape(repr(word[:40])[1:-1])}</code></td>{counted}<td>{numbers}</td></tr>"
 
-# %% ../nbs/api/vectors.ipynb #0d0bc1e9
-class WordVectors:
+# %% ../nbs/api/vectors.ipynb #b5c8f8d3
+class WordVectors(PicklesPacked):
     "A vocabulary with one float32 vector for each word."
+
+    _FORMAT, _PACKED = ("vectors", VECTORS_VERSION), ("matrix", "_token_rows")
 
     def __init__(
         self,
@@ -157,18 +161,12 @@ class WordVectors:
         "The words nearest to the sum of `positive` less that of `negative`, as (word, cosine), best first."
         count = None if topn is None else integer("topn", topn, 0)
         limit = None if restrict_vocab is None else integer("restrict_vocab", restrict_vocab)
-        query, own_rows = self._query(_terms(positive, 1, self) + _terms(negative, -1, self), skip_unknown)
-        matrix = as_matrix(self.matrix, len(self))[:limit]
-        if count is None:
-            if among is not None:
-                raise ValueError("topn=None gives every word's cosine, so it cannot go with among=")
-            return cosines(matrix, query)
-        if not query.any():
-            return []
-        rows = np.arange(len(matrix)) if among is None else self._rows_among(among, len(matrix))
-        scores = cosines(matrix, query)[rows]
-        best = best_rows(scores, count + len(own_rows))
-        return self._neighbours(zip(rows[best].tolist(), scores[best].tolist(), strict=True), own_rows, count)
+        asked = self._query(_terms(positive, 1, self) + _terms(negative, -1, self), skip_unknown)
+        if count is not None:
+            return self._neighbours([asked], count, among, limit)[0]
+        if among is not None:
+            raise ValueError("topn=None gives every word's cosine, so it cannot go with among=")
+        return cosines(as_matrix(self.matrix, len(self))[:limit], asked[0])
 
     def most_similar_many(
         self,
@@ -181,15 +179,8 @@ class WordVectors:
         "What `most_similar` gives for each of `queries`, and much faster than asking one at a time."
         if isinstance(queries, str):
             raise TypeError(f"expected a list of queries, not one string: try [{queries[:60]!r}]")
-        count, matrix = integer("topn", topn, 0), as_matrix(self.matrix, len(self))
         asked = [self._query(_terms(query, 1, self), skip_unknown) for query in queries]
-        rows = np.arange(len(matrix)) if among is None else self._rows_among(among, len(matrix))
-        spare = max((len(own_rows) for _, own_rows in asked), default=0)
-        found = nearest_rows(np.array([query for query, _ in asked]), matrix, rows, count + spare)
-        pairs = zip(asked, found, strict=True)
-        return [
-            self._neighbours(best, own_rows, count if query.any() else 0) for (query, own_rows), best in pairs
-        ]
+        return self._neighbours(asked, integer("topn", topn, 0), among)
 
     def doesnt_match(self, words: Iterable[str]) -> str:
         "The one of `words` that points furthest from their mean direction."
@@ -266,10 +257,13 @@ class WordVectors:
         def __getattr__(self, name: str) -> Any:
             raise AttributeError(f"WordVectors has no attribute {name!r}{advice(name)}")
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_words" in state:  # A pickle from 0.1.0.
-            state["_token_rows"] = TokenRows(state.pop("_words"), state.pop("tokenizer"))
-        vars(self).update(state)
+    def _pack(self) -> tuple[Packing, dict[str, Any]]:
+        table = table_of(self)._replace(matrix=as_matrix(self.matrix, len(self)), counts=None)
+        return pack_table(table), {"tokenizer": self._token_rows.tokenizer.own_function}
+
+    def _unpack(self, file: Any, objects: dict[str, Any]) -> None:
+        vectors = vectors_from_table(unpack_table(file), objects["tokenizer"])
+        self.matrix, self._token_rows = vectors.matrix, vectors._token_rows
 
     def _look_up(self, word: Any) -> tuple[np.ndarray, int | None]:
         "The vector of `word`, and its row unless it was built."
@@ -308,18 +302,34 @@ class WordVectors:
             raise ValueError("the query adds up to the zero vector, which has no neighbours")
         return query, rows
 
-    def _rows_among(self, words: Iterable, limit: int) -> np.ndarray:
-        if isinstance(words, str):
-            raise TypeError(f"among must be a list of words, not one string: try {words[:60]!r}.split()")
-        rows = map(self._token_rows.find, token_list(words))
-        return np.unique(np.array([row for row in rows if row is not None and row < limit], np.int64))
+    def _allowed(self, among: Iterable | None) -> np.ndarray:
+        "A mask of the rows that may be neighbours."
+        if isinstance(among, str):
+            raise TypeError(f"among must be a list of words, not one string: try {among[:60]!r}.split()")
+        allowed = np.full(len(self), among is None)
+        allowed[[row for row in map(self._token_rows.find, token_list(among)) if row is not None]] = True
+        return allowed
 
     def _neighbours(
-        self, best: Iterable[tuple[int, float]], own_rows: set, count: int
-    ) -> list[tuple[str, float]]:
-        return [(self.words[row], score) for row, score in best if row not in own_rows][:count]
+        self,
+        asked: list[tuple[np.ndarray, set]],
+        count: int,
+        among: Iterable | None,
+        limit: int | None = None,
+    ) -> list[list[tuple[str, float]]]:
+        "For each result of `_query`, the nearest words other than its own."
+        matrix, allowed = as_matrix(self.matrix, len(self))[:limit], self._allowed(among)[:limit]
+        queries = unit(np.reshape([query for query, _ in asked], (-1, self.vector_size))).astype(np.float32)
+        spare = max((len(own_rows) for _, own_rows in asked), default=0)
+        found = nearest(queries, [matrix], allowed, count + spare, are_unit=False)
+        return [
+            [(self.words[row], score) for row, score in zip(*best, strict=True) if row not in own_rows][
+                :count
+            ]
+            for (_, own_rows), best in zip(asked, found, strict=True)
+        ]
 
-# %% ../nbs/api/vectors.ipynb #748e1016
+# %% ../nbs/api/vectors.ipynb #b0a7fe10
 def vectors_from_table(table: VectorTable, tokenizer: Any = None, cls: type = WordVectors) -> Any:
     "Internal: wrap a table without reading its matrix. A `tokenizer` takes the place of the saved one."
     vectors: Any = object.__new__(cls)
@@ -341,7 +351,7 @@ def table_of(vectors: WordVectors) -> VectorTable:
     "Internal: the inverse of `vectors_from_table`."
     rows = vectors._token_rows
     reading = rows.tokenizer.name, rows.tokenizer.version, rows.builder, rows.phrases
-    return VectorTable(vectors.words, vectors.matrix, vectors.counts, *reading, pack_pieces(rows.tokenizer))
+    return VectorTable(vectors.words, vectors.matrix, vectors.counts, *reading, rows.tokenizer.arguments)
 
 
 def _read_any(source: Any, limit: int | None, mmap: bool, encoding: str | None) -> VectorTable:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Word2Vec']
 
-# %% ../nbs/api/word2vec.ipynb #cdaf4935
+# %% ../nbs/api/word2vec.ipynb #d826b5d7
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import fields, replace
@@ -16,26 +16,27 @@ import numpy as np
 from .base.checks import PathLike, as_path
 from .base.gensim_names import advice
 from .files.columns import Columns
-from .files.native import native_kind
+from .files.native import NativeFile, Packing, native_kind
+from .files.pickles import PicklesPacked
 from .files.vector_table import VectorTable, checked_table
 from .text.corpus import Corpus
-from .text.lookup import TokenRows
 from .text.tokenizers import TokenizerChoice
-from .train.checkpoint import load_model, save_model
+from .train.checkpoint import MODEL_VERSION, load_model, pack_model, save_model, unpack_model
 from .train.collocations import with_phrase_words
 from .train.model import Model, table_of_kind
 from .train.options import TrainingOptions
 from .train.run import Run
 from .vectors import WordVectors, vectors_from_table
 
-# %% ../nbs/api/word2vec.ipynb #6a54a270
+# %% ../nbs/api/word2vec.ipynb #eacea491
 _OPTIONS = tuple(each.name for each in fields(TrainingOptions))
 
 
-class Word2Vec:
+class Word2Vec(PicklesPacked):
     "A word2vec model. Set its options here, and train it with `fit`. Each option is a read-only attribute."
 
-    __slots__ = ("_model", "_options")
+    __slots__ = _PACKED = ("_model", "_options")
+    _FORMAT = "word2vec", MODEL_VERSION
 
     def __init__(
         self,
@@ -82,14 +83,6 @@ class Word2Vec:
         if name in _OPTIONS and getattr(self, name, value) != value:
             raise AttributeError(f"{name} is read-only; pass {name}= to the call that should use it")
         super().__setattr__(name, value)
-
-    def __setstate__(self, state: tuple[dict | None, dict]) -> None:
-        for name, value in (state[1] | (state[0] or {})).items():
-            object.__setattr__(self, name, value)
-        if self._model and "words" in (old := vars(self._model)):  # A pickle from 0.1.0.
-            old["token_rows"] = TokenRows(
-                old.pop("words"), self.tokenizer if old.pop("has_tokenizer") else None
-            )
 
     @property
     def losses(self) -> list[float]:
@@ -173,6 +166,14 @@ class Word2Vec:
             return f"<{name}, not trained>"
         words, losses = self._model.words, self._model.losses
         return f"<{name}, {len(words):,} words, {len(losses)} epochs, last loss {losses[-1]:.3f}>"
+
+    def _pack(self) -> tuple[Packing | None, dict[str, Any]]:
+        return pack_model(self._model, self._options) if self._model else None, dict(vars(self._options))
+
+    def _unpack(self, file: NativeFile | None, objects: dict[str, Any]) -> None:
+        self._options, self._model = TrainingOptions(**objects), unpack_model(file)[0] if file else None
+        if self._model and callable(self.tokenizer):
+            self._model.token_rows = self._model.token_rows.with_tokenizer(self.tokenizer)
 
     def _trained(self) -> Model:
         if not self._model:

@@ -15,11 +15,7 @@ from w2v_notes.plots import loss_curve, word_map, word_weights
 pytestmark = pytest.mark.filterwarnings("error")
 
 
-@pytest.fixture(autouse=True)
-def headless():
-    plt.switch_backend("agg")
-    yield
-    plt.close("all")
+pytestmark = pytest.mark.usefixtures("headless")
 
 
 def random_vectors(words, size=5):

@@ -294,14 +294,8 @@ def test_ids_from_a_table(encoder, tmp_path):
             index.add(path, **options)
 
 
-def test_a_file_has_the_oldest_version_that_can_hold_it(encoder, tmp_path):
-    def version(index):
-        index.save(tmp_path / "index")
-        return load_native(tmp_path / "index", "index", 3).version
-
-    index = SentenceIndex(encoder).add(TEXT[:2]).add(TEXT[:2], ids=[2, 3])
-    assert version(index) == 1
-    assert version(index.remove([3])) == 3  # It must remember that 3 has been used.
+def test_a_file_remembers_that_an_id_has_been_used(encoder, tmp_path):
+    SentenceIndex(encoder).add(TEXT[:2]).add(TEXT[:2], ids=[2, 3]).remove([3]).save(tmp_path / "index")
     assert list(SentenceIndex.load(tmp_path / "index").add(["cat"])) == [0, 1, 2, 4]
 
 

@@ -23,8 +23,8 @@ from sentence_quality import both_sides
 from w2v_notes import SentenceEncoder
 from w2v_notes.evaluation import sts
 from w2v_notes.files.benchmarks import read_sentence_pairs
-from w2v_notes.sentence.spans import sample_spans
-from w2v_notes.sentence.teachers import as_teacher
+from w2v_notes.pretrained.spans import sample_spans
+from w2v_notes.pretrained.teachers import as_teacher
 
 TEACHER, GENERAL_SPANS = "Xenova/all-MiniLM-L6-v2", 100_000
 

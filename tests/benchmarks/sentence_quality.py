@@ -15,10 +15,10 @@ from statistics import mean
 from harness import record
 
 from w2v_notes import SentenceEncoder, WordVectors
+from w2v_notes.encoder.frequencies import relevant_counts
 from w2v_notes.evaluation import sts
 from w2v_notes.files.benchmarks import read_sentence_pairs
 from w2v_notes.files.counts import read_counts
-from w2v_notes.sentence.frequencies import relevant_counts
 from w2v_notes.text.lookup import TokenRows
 
 BASELINES = {"mean": {"weighting": "mean", "components": 0}, "sif": {}}

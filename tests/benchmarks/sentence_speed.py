@@ -17,9 +17,9 @@ from harness import interleave, record
 from sentence_quality import both_sides
 
 from w2v_notes import SentenceEncoder, SentenceIndex, WordVectors
+from w2v_notes.encoder.frequencies import relevant_counts
 from w2v_notes.files.benchmarks import read_sentence_pairs
 from w2v_notes.files.counts import read_counts
-from w2v_notes.sentence.frequencies import relevant_counts
 from w2v_notes.text.lookup import TokenRows
 
 QUERIES, TOPN, BLOCK = 256, 10, 8192

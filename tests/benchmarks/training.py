@@ -1,14 +1,12 @@
 """Time, memory and quality of whole training jobs, against gensim.
 
-Usage: python tests/benchmarks/training.py CORPUS.txt WORDS_FOLDER [--only VARIANT ...] [--release FOLDER]
+Usage: python tests/benchmarks/training.py CORPUS.txt WORDS_FOLDER [--only VARIANT ...]
 
 The folder holds questions-words.txt, wordsim353.txt and simlex999.txt. Our job runs before and after
 each of gensim's, and gensim gets whichever of its two input modes is faster on the corpus's first 20 MB.
-`--release` names a checkout of an earlier version, whose job then takes its turn too.
 """
 
 import argparse
-import os
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
@@ -34,7 +32,7 @@ def seconds_by_mode(head):
     return {mode: round(min(times), 2) for mode, times in seconds.items()}
 
 
-def compare(corpus, words, options, repeats, mode, release, scratch):
+def compare(corpus, words, options, repeats, mode, scratch):
     output = scratch / "vectors"
     head = write_head(corpus, scratch / "head.txt", 4_000_000)
     run_job("ours", head, output, options)  # Fills the compile cache.
@@ -47,18 +45,10 @@ def compare(corpus, words, options, repeats, mode, release, scratch):
         vectors = KeyedVectors.load(str(scratch / "gensim"))
         return measured | quality(WordVectors(vectors.index_to_key, vectors.vectors), words)
 
-    def released(path=corpus):
-        environment = {**os.environ, "PYTHONPATH": str(release)}
-        return run_job("ours", path, scratch / "released", options, environment)
-
-    runs, earlier = [ours()], []
+    runs = [ours()]
     for _ in range(repeats):
-        if release:
-            released(head)  # Fills its compile cache.
-            earlier.append(released())
         runs += [gensim(), ours()]
     result = {"ours": summary(runs[::2]), "gensim": summary(runs[1::2]) | {"mode": mode}}
-    result |= {"release": summary(earlier)} if release else {}
     speedup = round(result["gensim"]["seconds"] / result["ours"]["seconds"], 2)
     return result | {
         "speedup": speedup,
@@ -73,7 +63,6 @@ def main():
     parser.add_argument("--only", nargs="+", choices=VARIANTS, default=list(VARIANTS))
     parser.add_argument("--epochs", type=int, default=SHARED["epochs"])
     parser.add_argument("--repeats", type=int, default=1)
-    parser.add_argument("--release", type=Path)
     given = parser.parse_args()
     with TemporaryDirectory() as scratch:
         modes = seconds_by_mode(write_head(given.corpus, Path(scratch, "head.txt"), 20_000_000))
@@ -88,7 +77,6 @@ def main():
                 options | {"epochs": given.epochs},
                 given.repeats,
                 mode,
-                given.release,
                 Path(scratch),
             )
         record("training", {name: {"label": label, "epochs": given.epochs, **result}})

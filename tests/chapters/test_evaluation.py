@@ -126,3 +126,10 @@ def test_sts_scores_every_pair_and_leaves_the_encoder_alone():
 def test_errors_name_the_cause(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_a_benchmarks_words_are_found_as_a_querys_are():
+    vectors = WordVectors(["new_york", "Paris", "tea"], [[1, 0], [1, 0.5], [0, 1]])
+    pairs = [("New York", "paris", 9), ("new york", "TEA", 1), ("Paris", "tea", 3), ("C++", "tea", 2)]
+    score = word_similarity(vectors, pairs)
+    assert (score.coverage, score.spearman) == (0.75, pytest.approx(1))

@@ -14,8 +14,7 @@ LINES = ["The cats of w3.", "w1 w2 w4", "the cat", "w5 of w6", "학교 w7"]
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def files():
     static_folder("static")
     write_lines("text", LINES)
 

@@ -17,8 +17,7 @@ COLUMNS = "--column text --id-column id"
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def files():
     WordVectors(["dog", "puppy", "bank"], [[1, 0], [0.8, 0.6], [0, 1]], [3, 1, 2], "words").save("v")
     ok(f"index v - -o index --weighting tfidf --components 0 {COLUMNS}", stdin=TABLE.encode())
     ok("index v - -o lines --components 0", stdin=b"dog\npuppy\nbank\n")

@@ -18,11 +18,6 @@ from w2v_notes import Word2Vec, WordVectors
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and pipes")
 
 
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def wait_for(process, condition):
     while not condition():
         assert process.poll() is None, process.stderr.read()

@@ -11,14 +11,9 @@ from command_line import error, run
 from w2v_notes import SentenceEncoder, SentenceIndex, Word2Vec, WordVectors, __version__
 from w2v_notes.cli.flags import ENCODER_FLAGS, MODEL_FLAGS
 from w2v_notes.cli.parser import build_parser, parse
+from w2v_notes.encoder.weightings import EncoderOptions
 from w2v_notes.evaluation import analogies
-from w2v_notes.sentence.weightings import EncoderOptions
 from w2v_notes.train.options import TrainingOptions
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def defaults(function):
@@ -50,7 +45,11 @@ def test_help_shows_the_librarys_defaults_and_choices():
         shown = " ".join(run(f"{command} --help").out.split())
         for each in fields(options):
             assert each.default == defaults(library)[each.name]
-            assert each.metadata["meaning"] + f" (default: {each.default})" * bool(each.default) in shown
+            meaning = each.metadata["meaning"]
+            assert (
+                meaning + f" (default: {each.default})" * bool(each.default and "by default" not in meaning)
+                in shown
+            )
     assert "--loss {negative,hierarchical,softmax}" in run("train --help").out
     assert parse(["similar", "v", "w"]).topn == defaults(WordVectors.most_similar)["topn"]
     assert parse(["search", "i", "q"]).topn == defaults(SentenceIndex.search)["topn"]

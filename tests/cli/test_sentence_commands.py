@@ -20,8 +20,7 @@ LINES, OTHER = topic_lines(40), topic_lines(30, seed=1)
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def files():
     VECTORS.save("v")
     write_lines("text", LINES)
     write_lines("other", OTHER)

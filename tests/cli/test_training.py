@@ -21,8 +21,7 @@ TRAIN = f"train corpus.txt -o v.safetensors {SMALL}"
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def files():
     write_lines("corpus.txt", LINES)
 
 

@@ -19,8 +19,7 @@ VECTORS = WordVectors([row.split()[0] for row in ROWS], [[float(x) for x in row.
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def files():
     write_lines("v.txt", ["5 3", *ROWS])
 
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from w2v_notes.encoder.frequencies import relevant_counts, word_frequencies
 from w2v_notes.files.counts import read_counts
-from w2v_notes.sentence.frequencies import relevant_counts, word_frequencies
 from w2v_notes.text.lookup import TokenRows
 
 

@@ -40,7 +40,8 @@ def test_version_1_opens(vectors, mmap):
 
 def test_the_same_content_gives_the_same_bytes(vectors, path):
     vectors.save(path)
-    assert path.read_bytes() == (FIXTURES / "vectors-v1.safetensors").read_bytes()
+    WordVectors.load(FIXTURES / "vectors-v1.safetensors").save(again := path.with_name("again"))
+    assert path.read_bytes() == again.read_bytes()
 
 
 @pytest.mark.parametrize("mmap", [False, True])

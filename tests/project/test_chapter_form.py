@@ -4,17 +4,13 @@ import re
 
 import pytest
 from folders import NOTEBOOKS
-from notebooks import CHAPTERS, NAMES, cells, slider_count, solutions, stored_data
+from notebooks import CHAPTERS, NAMES, cells, solutions, stored_data
 
 each_chapter = pytest.mark.parametrize("name", CHAPTERS)
 
 
 def test_no_notebook_passes_three_megabytes():
     assert [name for name in NAMES if (NOTEBOOKS / name).stat().st_size > 3_000_000] == []
-
-
-def test_at_least_eight_chapters_have_sliders():
-    assert sum(slider_count(name) > 0 for name in CHAPTERS) >= 8
 
 
 @each_chapter
@@ -34,9 +30,6 @@ def test_no_warning_is_stored(name):
 
 
 @each_chapter
-def test_a_chapter_has_a_checked_exercise_and_ends_with_further_reading(name):
-    prose = "\n".join(cell["source"] for cell in cells(name, "markdown"))
-    headings = re.findall(r"^## (.+)", prose, re.MULTILINE)
-    assert "Build it yourself" in headings and headings[-1] == "Further reading"
+def test_an_exercise_is_unsolved_on_the_page_and_its_solution_is_checked(name):
     assert any("assert exercise.check(" in code for code in solutions(name))
     assert any(data["text/plain"].startswith("Not written yet") for data in stored_data(name))

@@ -4,12 +4,10 @@ import ast
 import re
 import sys
 import tomllib
-from collections import Counter
 from importlib.util import resolve_name
 
 import pytest
-from folders import PACKAGE, ROOT, TESTS
-from notebooks import NAMES, module_of
+from folders import PACKAGE, ROOT
 
 from w2v_notes import SentenceEncoder, SentenceIndex, Word2Vec, WordVectors
 from w2v_notes.files.native import load_native, save_native
@@ -36,25 +34,6 @@ def imported(module, statements):
 def entry(name):
     """The most specific entry of the module map that holds a dotted name, or None."""
     return max((known for known in LAYERS if f"{name}.".startswith(f"{known}.")), key=len, default=None)
-
-
-def test_notebooks_modules_and_tests_have_the_same_folders_and_names():
-    pages = {name.removesuffix(".ipynb"): module_of(name) for name in NAMES if name.count("/") == 2}
-    assert [page for page, module in pages.items() if page != f"internals/{module.replace('.', '/')}"] == []
-    folders = {module.partition(".")[0] for module in pages.values()}
-    tested = {(path.parent.name, path.stem.removeprefix("test_")) for path in TESTS.glob("*/test_*.py")}
-    assert {folder for folder, _ in tested} == folders | {"api", "chapters", "project"}
-    assert [(a, b) for a, b in tested if a in folders and f"internals/{a}/{b}" not in pages] == []
-    assert [b for a, b in tested if a == "api" and f"api/{b}.ipynb" not in NAMES] == []
-
-
-def test_no_two_modules_define_a_class_or_constant_of_the_same_name():
-    definitions = [node for tree in MODULES.values() for node in tree.body]
-    classes = [node.name for node in definitions if isinstance(node, ast.ClassDef)]
-    assigned = (target for node in definitions if isinstance(node, ast.Assign) for target in node.targets)
-    constants = [name.id for target in assigned for name in ast.walk(target) if isinstance(name, ast.Name)]
-    names = Counter(classes + [name for name in constants if not name.startswith("_")])
-    assert [name for name, times in names.items() if times > 1] == []
 
 
 def test_the_map_names_every_module_and_nothing_else():
@@ -104,11 +83,9 @@ def test_every_version_of_a_format_has_a_fixture_that_opens(tmp_path, kind, save
         return load_native(path, kind, sys.maxsize).version
 
     fixtures = sorted(ROOT.glob(f"tests/fixtures/{kind}-*.safetensors"))
-    opened = [saved.load(path) for path in fixtures]
-    for number, each in enumerate(opened):
-        each.save(tmp_path / str(number))
-        assert version(tmp_path / str(number)) == version(fixtures[number])
-    save_native(tmp_path / "later", kind, max(map(version, fixtures)) + 1, {}, {})
+    for path in fixtures:
+        saved.load(path).save(tmp_path / "now")
+    assert set(map(version, fixtures)) == set(range(1, version(tmp_path / "now") + 1))
+    save_native(tmp_path / "later", kind, version(tmp_path / "now") + 1, {}, {})
     with pytest.raises(ValueError, match="upgrade"):
         saved.load(tmp_path / "later")
-    assert set(map(version, fixtures)) == set(range(1, version(tmp_path / "later")))

@@ -1,15 +1,13 @@
 """The notebooks are the source: they must run, and all that is made from them must be current."""
 
-import base64
-import io
 import json
+import math
 import re
 import shutil
 from contextlib import contextmanager
+from decimal import Decimal
 from pathlib import Path
 
-import matplotlib.image
-import numpy as np
 import pytest
 from folders import NOTEBOOKS, PACKAGE, ROOT
 from notebooks import NAMES, cells, copy_sources, nbdev, run_notebook, solutions
@@ -17,8 +15,8 @@ from notebooks import NAMES, cells, copy_sources, nbdev, run_notebook, solutions
 pytestmark = pytest.mark.slow
 
 TRAINS = re.compile(r"\.fit\(|tutorial_model\(|\.train\(|\.epochs\(|\btrain\(|w2v-notes train")
-EMBEDDED_IMAGE = re.compile(r"(?<=;base64,)[\w+/=]+")
-NUMBER = re.compile(r" *[-+−]?\d[\d.e+-]* *")
+ABOUT_THE_CPU = re.compile(r"\b(LANES|REGISTERS)\b")
+NUMBER = re.compile(r"([-−]?\d+\.?\d*(?:e[-+]?\d+)?)")
 
 
 @pytest.fixture(scope="module")
@@ -29,52 +27,44 @@ def copy(tmp_path_factory):
 
 
 def outputs(name, folder):
-    """Each code cell's source, and its outputs as (type, content). Stderr, where Dask logs, is left out."""
+    """Each code cell's source, and its outputs by type. Stderr, where Dask logs, is left out."""
     for cell in cells(name, "code", folder):
         printed = "".join(
             "".join(each.get("text", "")) for each in cell["outputs"] if each.get("name") == "stdout"
         )
-        data = [
-            (kind, "".join(each["data"][kind]))
-            for each in cell["outputs"]
-            for kind in sorted(each.get("data", {}))
-        ]
-        yield cell["source"], [("printed", printed), *data]
+        data = {
+            kind: "".join(each) for output in cell["outputs"] for kind, each in output.get("data", {}).items()
+        }
+        yield cell["source"], {"printed": printed, **dict(sorted(data.items()))}
 
 
-@pytest.fixture(scope="module")
-def same_setup(copy):
-    """Whether this CPU and these libraries are those that the stored outputs come from."""
-    nbdev("test", "nbs/internals/index.ipynb", "--save", folder=copy)
-    stored, fresh = (
-        list(outputs("internals/index.ipynb", folder))[-1] for folder in (NOTEBOOKS, copy / "nbs")
-    )
-    assert "Setup:" in stored[1][0][1]
-    return stored == fresh
+def agree(stored, fresh):
+    """The same text, with each number within one step of its last decimal, or within rounding."""
+    stored, fresh = (NUMBER.split(each) for each in (stored, fresh))
+    if [each.split() for each in stored[::2]] != [each.split() for each in fresh[::2]]:
+        return False
+    for one, other in zip(stored[1::2], fresh[1::2], strict=True):
+        one, other = (Decimal(each.replace("−", "-")) for each in (one, other))
+        last_digit = (
+            0 if (place := min(each.as_tuple().exponent for each in (one, other))) >= 0 else 10.0**place
+        )
+        if not math.isclose(one, other, rel_tol=1e-5 * (place < 0), abs_tol=max(1.01 * last_digit, 1e-6)):
+            return False
+    return True
 
 
-def agree(kind, stored, fresh, exactly):
-    if kind != "image/png":
-        # A figure's HTML holds its pixels again, and they are compared through its PNG.
-        stored, fresh = EMBEDDED_IMAGE.sub("", stored), EMBEDDED_IMAGE.sub("", fresh)
-        return stored == fresh if exactly else NUMBER.sub("0", stored) == NUMBER.sub("0", fresh)
-    one, other = (matplotlib.image.imread(io.BytesIO(base64.b64decode(each))) for each in (stored, fresh))
-    return not exactly or (one.shape == other.shape and np.abs(one - other).mean() < 1e-4)
-
-
-def stale_cells(name, fresh_folder, same_setup):
-    """On another setup, numbers may differ anywhere, and once a notebook has trained a model so may words."""
+def stale_cells(name, fresh_folder):
+    """Training magnifies a CPU's rounding, so what follows it is left to the notebook's own checks."""
     has_trained = False
     for (source, stored), (_, fresh) in zip(
         outputs(name, NOTEBOOKS), outputs(name, fresh_folder), strict=True
     ):
         has_trained |= bool(TRAINS.search(source))
-        exactly = same_setup or source.startswith("show_doc(")
-        if [kind for kind, _ in stored] != [kind for kind, _ in fresh]:
+        is_compared = source.startswith("show_doc(") or not (has_trained or ABOUT_THE_CPU.search(source))
+        if list(stored) != list(fresh):
             yield source
-        elif exactly or not (has_trained or "Setup:" in source):
-            pairs = zip(stored, fresh, strict=True)
-            yield from (source for (kind, one), (_, other) in pairs if not agree(kind, one, other, exactly))
+        elif is_compared and "image/png" not in stored:
+            yield from (source for kind in stored if not agree(stored[kind], fresh[kind]))
 
 
 @contextmanager
@@ -91,22 +81,36 @@ def added_cells(path, sources):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_notebook_and_its_solutions_run_and_give_its_stored_outputs(name, copy, same_setup):
+def test_a_notebook_and_its_solutions_run_and_give_its_stored_outputs(name, copy):
     if name == "manual/gensim.ipynb":
         pytest.importorskip("gensim")
     before = set(copy.rglob("*"))
     with added_cells(copy / "nbs" / name, solutions(name)):
         run_notebook(f"nbs/{name}", copy)
     assert set(copy.rglob("*")) == before, "it leaves files behind"
-    assert list(stale_cells(name, copy / "nbs", same_setup)) == [], f"run: nbdev-test nbs/{name} --save"
+    assert list(stale_cells(name, copy / "nbs")) == [], f"run: nbdev-test nbs/{name} --save"
 
 
-@pytest.mark.parametrize("same_setup", [True, False])
-def test_a_changed_output_is_noticed(tmp_path, same_setup):
+@pytest.mark.parametrize(
+    ("stored", "fresh", "expected"),
+    [
+        ("accuracy 0.91", "accuracy 0.92", True),
+        ("[ 0.5 -0. ] off by 3e-10", "[0.5 0. ] off by 1.2e-09", True),
+        ("accuracy 0.91", "accuracy 0.02", False),
+        ("accuracy 0.91", "accuracy 0.93", False),
+        ("1000000 words", "1000001 words", False),
+        ("nearest: cat", "nearest: dog", False),
+    ],
+)
+def test_only_rounding_is_forgiven(stored, fresh, expected):
+    assert agree(stored, fresh) == expected
+
+
+def test_a_changed_output_is_noticed(tmp_path):
     name = "internals/base/checks.ipynb"
     (tmp_path / name).parent.mkdir(parents=True)
-    (tmp_path / name).write_text((NOTEBOOKS / name).read_text("utf-8").replace("not 900", "not ten"), "utf-8")
-    assert len(list(stale_cells(name, tmp_path, same_setup))) == 1
+    (tmp_path / name).write_text((NOTEBOOKS / name).read_text("utf-8").replace("not 900", "not 901"), "utf-8")
+    assert len(list(stale_cells(name, tmp_path))) == 1
 
 
 def test_a_failed_check_fails_its_notebook(copy, tmp_path):

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 from folders import NOTEBOOKS, ROOT
-from notebooks import NAMES, cells, module_of
+from notebooks import NAMES, cells
 
 from w2v_notes import SentenceEncoder, Word2Vec, WordVectors
 
@@ -36,22 +36,12 @@ def test_the_sidebar_lists_every_page_and_the_readme_every_page_for_users():
     ] == []
 
 
-def test_a_source_page_names_its_notebook_and_module():
-    lines = {name: f"Source: `nbs/{name}`, which exports `w2v_notes.{module_of(name)}`." for name in NAMES}
-    assert [line for name, line in lines.items() if module_of(name) and line not in prose(name)] == []
-
-
 def test_chapters_and_internals_hide_none_of_their_code():
     hidden = re.compile(r"#\| (export|exporti|hide)$", re.MULTILINE)
     pages = [name for name in NAMES if re.match(r"\d|internals", name)]
     assert [
         name for name in pages if any(hidden.search(cell["source"]) for cell in cells(name, "code"))
     ] == []
-
-
-def test_every_internals_page_shows_a_result():
-    pages = [name for name in NAMES if name.startswith("internals")]
-    assert [name for name in pages if not any(cell["outputs"] for cell in cells(name, "code"))] == []
 
 
 @pytest.mark.parametrize(

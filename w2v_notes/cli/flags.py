@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 
-from ..sentence.weightings import DistillingOptions, EncoderOptions
+from ..encoder.weightings import DistillingOptions, EncoderOptions
 from ..train.options import TrainingOptions
 
 # %% ../../nbs/internals/cli/flags.ipynb #0270ecf1

@@ -17,9 +17,9 @@ from ..files.columns import read_texts
 from ..files.locks import locked
 from ..files.native import native_kind
 from ..files.open import display_name, errors_named, read_lines
+from ..index.ids import Id, ids_from_text, ids_in_cells
+from ..index.segments import text_of
 from ..search import SentenceIndex, entries_of
-from ..sentence.ids import Id, ids_from_text, ids_in_cells
-from ..sentence.index import text_of
 
 # %% ../../nbs/internals/cli/index_commands.ipynb #2ecdf66e
 def _open_index(path: str, mmap: bool = False) -> SentenceIndex:

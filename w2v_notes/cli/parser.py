@@ -19,8 +19,8 @@ from .. import __version__
 from ..base.checks import choice, flag, number, positive
 from ..base.gensim_names import advice
 from .flags import InputPath, OutputPath, flag_for, with_flags
+from ..encoder.weightings import DistillingOptions, EncoderOptions
 from ..files.formats import FORMATS
-from ..sentence.weightings import DistillingOptions, EncoderOptions
 from ..text.tokenizers import TOKENIZERS, check_tokenizer
 from ..train.losses import KINDS
 from ..train.options import TrainingOptions, lengths
@@ -123,12 +123,11 @@ _QUIET = _switch("--quiet", help="show no progress; warnings and errors remain")
 _ANY_SAVED = _vectors(help="word vectors, or a saved model, encoder or index")
 _FIGURE = _output(help="the figure: .png, .svg or .pdf")
 
-# %% ../../nbs/internals/cli/parser.ipynb #bec594fc
+# %% ../../nbs/internals/cli/parser.ipynb #5061979b
 def _option_flag(declared: Field) -> Callable:
     check, default = declared.metadata["check"], declared.default
-    shown = (
-        "" if default is None or check is flag or declared.name == "components" else f" (default: {default})"
-    )
+    says_default = default is None or check is flag or "by default" in declared.metadata["meaning"]
+    shown = "" if says_default else f" (default: {default})"
     add = partial(_argument, flag_for(declared.name), help=declared.metadata["meaning"] + shown)
     if check is flag:
         return add(action="store_true", default=None)

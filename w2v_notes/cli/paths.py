@@ -23,9 +23,9 @@ from ..files.atomic import check_writable
 from ..files.native import native_kind
 from ..files.open import check_encoding
 from ..files.separated import check_separator
+from ..index.segments import text_of
+from ..pretrained.static_models import check_static_folder
 from ..search import SentenceIndex
-from ..sentence.index import text_of
-from ..sentence.static_models import check_static_folder
 from ..sentences import SentenceEncoder
 from ..text.corpus import Corpus
 from ..vectors import WordVectors

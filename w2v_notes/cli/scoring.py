@@ -18,7 +18,7 @@ from .paths import open_vectors_beside_text, saved_kind
 from .sentence_commands import open_encoder
 from ..evaluation import analogies, sts, word_similarity
 from ..files.benchmarks import read_analogies, read_sentence_pairs, read_word_pairs
-from ..results.scores import Accuracy, Correlation
+from ..scoring.scores import Accuracy, Correlation
 from ..vectors import WordVectors
 
 # %% ../../nbs/internals/cli/scoring.ipynb #6a4ab6c1

@@ -30,13 +30,13 @@ from w2v_notes.cli.paths import (
     saved_encoder,
     saved_kind,
 )
+from ..encoder.batches import batches
+from ..encoder.weightings import MAX_GRAM_SIZE
 from ..files.atomic import atomic_path
 from ..files.counts import read_counts
 from ..files.locks import locked
+from ..index.segments import text_of
 from ..search import SentenceIndex, table_ids
-from ..sentence.batches import batches
-from ..sentence.index import text_of
-from ..sentence.weightings import MAX_GRAM_SIZE
 from ..sentences import SentenceEncoder, lacks_frequencies
 from ..text.corpus import sentences_and_ids
 

@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['MAX_WORDS', 'MAX_KEY_BYTES', 'VECTORS_VERSION', 'VectorTable', 'phrases_among', 'check_shape', 'row_slices',
            'first_non_finite', 'as_word', 'as_matrix', 'checked_table', 'unless_none', 'pack_phrases', 'unpack_phrases',
-           'unpack_buckets', 'pack_table', 'oldest_version', 'unpack_table']
+           'unpack_buckets', 'pack_table', 'unpack_table']
 
-# %% ../../nbs/internals/files/vector_table.ipynb #353cf38e
+# %% ../../nbs/internals/files/vector_table.ipynb #9f840fd2
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 from ..base.checks import MAX_DIMENSIONS
 from ..base.ngrams import BucketRows, NgramScheme, WordBuilder, checked_scheme
 from ..base.strings import pack_strings
-from .native import NativeFile
+from .native import NativeFile, Packing
 
 # %% ../../nbs/internals/files/vector_table.ipynb #5d81265a
 MAX_WORDS = 2**31 - 2
@@ -174,8 +174,8 @@ def _unpack_builder(file: NativeFile, size: int) -> WordBuilder | None:
     matrix = file.array("ngrams", np.float32, None, size)
     return WordBuilder(unpack_buckets(file, scheme, len(matrix)), matrix)
 
-# %% ../../nbs/internals/files/vector_table.ipynb #f429f660
-def pack_table(table: VectorTable) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+# %% ../../nbs/internals/files/vector_table.ipynb #0e5df3a9
+def pack_table(table: VectorTable) -> Packing:
     "The arrays and the metadata that stand for `table` in a native file."
     arrays = unless_none(words=pack_strings(table.words), matrix=table.matrix, counts=table.counts)
     metadata: dict[str, Any] = {"tokenizer": table.tokenizer}
@@ -187,15 +187,6 @@ def pack_table(table: VectorTable) -> tuple[dict[str, np.ndarray], dict[str, Any
         metadata["pieces"] = dict(table.pieces)
         arrays["tokenizer_json"] = pack_strings([metadata["pieces"].pop("definition")])
     return arrays | pack_phrases(table.words, table.phrases), metadata
-
-
-_SINCE_VERSION = {"ngrams": 2, "phrase_rows": 2, "phrases": 2, "tokenizer_json": 3, "normalize": 3}
-
-
-def oldest_version(arrays: Mapping[str, np.ndarray], metadata: Mapping[str, Any]) -> int:
-    "The first version of the vectors, encoder and index formats that can hold this."
-    uses = {*arrays, *metadata.get("options", ())}
-    return max(_SINCE_VERSION.get(name, 1) for name in uses)
 
 
 def _unpack_pieces(file: NativeFile) -> dict[str, Any] | None:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PROJECTOR_FILES', 'write_vectors']
 
-# %% ../../nbs/internals/files/word2vec_writer.ipynb #b23ad0ad
+# %% ../../nbs/internals/files/word2vec_writer.ipynb #093bf92d
 import re
 from collections.abc import Callable, Sequence
 from itertools import chain, pairwise
@@ -21,7 +21,7 @@ from .atomic import atomic_files, atomic_path
 from .decimals import MAX_NUMBER_BYTES, write_number
 from .formats import COMPRESSION_LEVELS, choose_format
 from .native import save_native
-from .vector_table import MAX_KEY_BYTES, VectorTable, oldest_version, pack_table, row_slices
+from .vector_table import MAX_KEY_BYTES, VECTORS_VERSION, VectorTable, pack_table, row_slices
 from .word2vec_layout import SAMPLE_ROWS, is_decimal, not_vectors, trailing_numbers
 
 # %% ../../nbs/internals/files/word2vec_writer.ipynb #0389b929
@@ -140,7 +140,7 @@ def _write_projector(folder: Path, table: VectorTable) -> None:
             with (temporary / name).open("wb") as file:
                 file.writelines(line + b"\n" for line in lines)
 
-# %% ../../nbs/internals/files/word2vec_writer.ipynb #995be92c
+# %% ../../nbs/internals/files/word2vec_writer.ipynb #d98c8a7c
 def _left_out(table: VectorTable) -> list[str]:
     "What only the native format holds, and without which text would be read differently."
     uses = {
@@ -155,8 +155,7 @@ def write_vectors(path: PathLike, table: VectorTable, format: str | None) -> Non
     "Save a checked `table` in `format`, or in the one that the suffix stands for."
     format = choose_format(path, format)
     if format == "safetensors":
-        packed = pack_table(table)
-        save_native(path, "vectors", oldest_version(*packed), *packed)
+        save_native(path, "vectors", VECTORS_VERSION, *pack_table(table))
         return
     if format == "projector":
         _write_projector(as_path(path), table)

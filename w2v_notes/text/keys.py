@@ -16,7 +16,7 @@ from .scanning import as_tokens, cleaned, gather, lower_case, scan_marked
 from .tokenizers import clean, is_word_character
 from .word_table import WordTable, token_keys
 
-# %% ../../nbs/internals/text/keys.ipynb #aced3ee2
+# %% ../../nbs/internals/text/keys.ipynb #c68dbae5
 def _straightened(block: bytes) -> bytes:
     "Keys have the typewriter's apostrophe, and edited text the curly one."
     return block.replace("’".encode(), b"'")
@@ -46,6 +46,14 @@ class Keys:
             if spelling in self.index:
                 return self.index[spelling]
         return self._aliases.get(spelling)
+
+    @cached_property
+    def _caseless(self) -> dict[str, int]:
+        return {compose(self.words[row]).upper(): row for row in reversed(range(len(self.words)))}
+
+    def caseless_row(self, word: str) -> int | None:
+        "The first row that holds `word` in any letter case."
+        return self._caseless.get(compose(word).upper())
 
     @cached_property
     def _table(self) -> tuple[WordTable, np.ndarray | None]:

@@ -20,7 +20,7 @@ from typing import Any, NoReturn
 from ..base.checks import choice, deferred, is_missing, warn
 from ..base.unicode import compose
 
-# %% ../../nbs/internals/text/tokenizers.ipynb #2a37f059
+# %% ../../nbs/internals/text/tokenizers.ipynb #0f1e45bd
 TokenizerChoice = str | Callable[[str], list[str]]
 MAX_TOKEN_BYTES = 1000  # In UTF-8. Training skips longer tokens, and warns.
 GAP = "\0"  # The token that stands for punctuation while phrases are joined.
@@ -32,6 +32,8 @@ class Tokenizer(ABC):
     name: str | None  # What a file records.
     is_thread_safe = True
     tries_lower_case = False  # Whether a token that has no vector is looked for in lower case too.
+    is_foreign = False  # Whether the text was split elsewhere, by rules that we can only guess.
+    rows_hold_weights = False  # Whether the length of a token's row says how much the token counts.
 
     @property
     def version(self) -> str | None:
@@ -49,6 +51,24 @@ class Tokenizer(ABC):
     def split_with_gaps(self, texts: list[str], threaded: bool = True) -> Iterable[list[str]]:
         "`split_many`, with `GAP` where it would drop punctuation."
         return self.split_many(texts, threaded)
+
+    def to_split(self, batch: list[Any]) -> list[Any]:
+        "`batch`, with a string for each sentence that this tokenizer must split."
+        return batch
+
+    def known_ids(self, sentences: list[Any], rows: int) -> Any:
+        "The ids of the known tokens and each sentence's offset, if it numbers a matrix's `rows` itself."
+        return None
+
+    @property
+    def arguments(self) -> dict[str, Any] | None:
+        "What a file must hold of it beyond its name."
+        return None
+
+    @property
+    def own_function(self) -> Callable | None:
+        "The user's function, which a pickle holds and a file does not."
+        return None
 
     def suited_to(self, sample: str) -> "Tokenizer":
         "What splits a text that starts with `sample`."
@@ -150,7 +170,7 @@ def _is_segmented(text: str) -> bool:
     blanks = _SPACED_OUT.findall(text)  # An entry for each letter.
     return sum(map(bool, blanks)) > max(2, len(blanks) / 6)
 
-# %% ../../nbs/internals/text/tokenizers.ipynb #5aeafa97
+# %% ../../nbs/internals/text/tokenizers.ipynb #12b19f88
 @dataclass(frozen=True)
 class RunTokenizer(Tokenizer):
     "Tokens are runs of word characters, cleaned, or else runs of anything but white space."
@@ -180,6 +200,8 @@ class RunTokenizer(Tokenizer):
 
 
 class _UnknownTokenizer(RunTokenizer):
+    is_foreign = True
+
     def respell(self, word: str) -> str:
         return fold(word)
 
@@ -265,7 +287,7 @@ def token_list(sentence: Any) -> list[str]:
     # A set's order changes from run to run.
     return sorted(tokens) if isinstance(sentence, set | frozenset) else tokens
 
-# %% ../../nbs/internals/text/tokenizers.ipynb #a9400a6a
+# %% ../../nbs/internals/text/tokenizers.ipynb #c5e8fcef
 def ask_for_function(text: str) -> NoReturn:
     raise ValueError(
         "this was saved with your own tokenizer function, which files never hold. "
@@ -291,6 +313,10 @@ class _FunctionTokenizer(Tokenizer):
     @property
     def choice(self) -> TokenizerChoice:
         return self.function
+
+    @property
+    def own_function(self) -> Callable | None:
+        return None if self.function is ask_for_function else self.function
 
 # %% ../../nbs/internals/text/tokenizers.ipynb #b88135c9
 TOKENIZERS: dict[str, Tokenizer] = {"words": BY_WORDS, "whitespace": BY_WHITESPACE, "kiwi": _Kiwi()}

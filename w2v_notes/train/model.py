@@ -127,11 +127,11 @@ def copy_vectors_in(model: Model, vectors: VectorTable) -> None:
     for words in np.array_split(shared, 8):  # In parts, so that no second copy is made.
         model.token_rows.set_vectors(model.inputs, words, vectors.matrix[sources[words]])
 
-# %% ../../nbs/internals/train/model.ipynb #82987584
+# %% ../../nbs/internals/train/model.ipynb #2ee6d538
 def grown_model(old: Model, token_rows: TokenRows, counts: np.ndarray, options: TrainingOptions) -> Model:
     "A model whose `token_rows` include `old`'s, that carries on from `old` and leaves it untouched."
     model = new_model(token_rows, counts, options, old.run + 1)
-    model.losses, size = list(old.losses), options.vector_size  # A pickle may have other padding.
+    model.losses, size = list(old.losses), options.vector_size  # An old pickle may have other padding.
     sources = token_rows.sources_in(old.token_rows)
     for rows in np.array_split(np.flatnonzero(sources >= 0), 8):
         model.inputs[rows, :size] = old.inputs[sources[rows], :size]

@@ -69,7 +69,7 @@ class Place(Protocol):
     ) -> tuple[float, int]:
         "Train `matrices` in place, calling `report` with the tokens done. Returns the loss and predictions."
 
-# %% ../../nbs/internals/train/run.ipynb #635e7e99
+# %% ../../nbs/internals/train/run.ipynb #d79da38a
 @dataclass
 class Run:
     "One call of `fit` or `update`. Making one checks all that can be checked before the work starts."
@@ -97,7 +97,7 @@ class Run:
             if self.earlier is None and self.initial_vectors is None:
                 self._rare_share = rare_share(text, counts)
             place = make_place(joined.encode(words), self.options)
-            was_split = self.earlier and self.earlier.token_rows.tokenizer is UNKNOWN
+            was_split = self.earlier and self.earlier.token_rows.tokenizer.is_foreign
             tokenizer, scores = (
                 UNKNOWN if was_split else text.tokenizer,
                 None if joined is text else joined.scores,
