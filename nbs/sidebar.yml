@@ -23,6 +23,7 @@ website:
           - { href: 14_subwords.ipynb, text: '14\. Subwords' }
           - { href: 15_phrases.ipynb, text: '15\. Phrases' }
           - { href: 16_distillation.ipynb, text: '16\. Distilling a transformer' }
+          - { href: 17_search.ipynb, text: '17\. Search' }
       - section: Manual
         contents:
           - manual/cli.ipynb
@@ -150,6 +151,12 @@ website:
             contents:
               - internals/index/ids.ipynb
               - internals/index/segments.ipynb
+              - internals/index/postings.ipynb
+              - internals/index/ranking.ipynb
+              - internals/index/scoring.ipynb
+              - internals/index/spelling.ipynb
+              - internals/index/store.ipynb
+              - internals/index/words.ipynb
           - section: cli
             contents:
               - internals/cli/flags.ipynb

@@ -48,7 +48,7 @@ def register_moved_modules() -> None:
     "Make the old modules' names importable. Nothing else is imported until a pickle asks."
     sys.modules.update({f"w2v_notes.{name}": _MovedModule(f"w2v_notes.{name}") for name in _MOVED})
 
-# %% ../nbs/internals/migrations.ipynb #d5c372c1
+# %% ../nbs/internals/migrations.ipynb #cb88abe3
 _State = dict[str, Any]
 _token_rows = deferred("text.lookup:TokenRows")
 
@@ -94,7 +94,8 @@ def _encoder(state: _State) -> _State:
 
 
 def _index(state: _State) -> _State:
-    from w2v_notes.index.segments import Contents, Segment, Store
+    from w2v_notes.index.segments import Contents, Segment
+    from w2v_notes.index.store import Store
 
     old = (
         vars(state["_store"]) if "_store" in state else {"segments": state.pop("_segments"), "numbered": True}

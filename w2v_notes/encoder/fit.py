@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['EncoderFit', 'fit_on_vectors', 'fit_on_sentences', 'fit_and_pool', 'pack_fit', 'unpack_options', 'unpack_fit']
 
-# %% ../../nbs/internals/encoder/fit.ipynb #07af1a34
+# %% ../../nbs/internals/encoder/fit.ipynb #ae8792d8
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -16,6 +16,7 @@ import numpy as np
 
 from ..base.parallel import map_in_order
 from ..base.strings import pack_strings
+from ..bm25 import quiz
 from .frequencies import CountSource, Frequencies, relevant_counts, word_frequencies
 from .pooling import finish, pool
 from .statistics import common_components, replay, spool, whitened, whitening
@@ -25,7 +26,7 @@ from ..files.vector_table import as_matrix, unless_none
 from ..text.bags import Bags
 from ..text.lookup import TokenRows
 
-# %% ../../nbs/internals/encoder/fit.ipynb #4a726b69
+# %% ../../nbs/internals/encoder/fit.ipynb #47996876
 @dataclass(frozen=True, eq=False)
 class EncoderFit:
     "One fit of an encoder."
@@ -37,6 +38,11 @@ class EncoderFit:
     components: np.ndarray
     given_counts: dict[str, float] | None  # Lets a saved encoder be refitted without its count file.
     whitening: np.ndarray | None = None  # Kept only if words are built, which must be whitened too.
+
+    @cached_property
+    def quiz_score(self) -> float | None:
+        "How well the vectors know their language. Those built from n-grams would pass by spelling alone."
+        return None if self.token_rows.builder else quiz(self.token_rows.words, self.matrix)
 
     def weighted(self, batch: Bags) -> tuple[np.ndarray, Bags, np.ndarray]:
         "A matrix, the batch as rows of it, and each token's weight."

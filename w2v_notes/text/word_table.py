@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['token_keys', 'WordTable']
 
-# %% ../../nbs/internals/text/word_table.ipynb #7fd61e0a
+# %% ../../nbs/internals/text/word_table.ipynb #033985b0
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,7 +13,7 @@ from numba import uint64
 
 from ..base.jit import kernel, prefetch, read_only, subroutine
 from .characters import PADDING, load_eight
-from .scanning import as_strings
+from .scanning import as_strings, gather
 
 # %% ../../nbs/internals/text/word_table.ipynb #79339573
 _ODD = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio. Multiplying by an odd number loses nothing.
@@ -110,7 +110,7 @@ def _probe(
         ids[token] = word
     return len(spans), size
 
-# %% ../../nbs/internals/text/word_table.ipynb #0996f373
+# %% ../../nbs/internals/text/word_table.ipynb #d6c37070
 _BATCH = 1 << 16  # Words handled at a time, to keep temporary arrays small.
 
 
@@ -189,6 +189,10 @@ class WordTable:
         for batch in _batches(ids):
             spans = _spans(offsets, batch)
             self._counts[self.add(text, spans, token_keys(text, spans))] = counts[batch]
+
+    def spellings(self) -> bytes:
+        "A block of all the words, each followed by an end mark."
+        return gather(read_only(self._spellings, np.uint8, None), _spans(self._offsets, np.arange(self.size)))
 
     def words(self, ids: np.ndarray) -> list[str]:
         "The words with these ids."
