@@ -84,6 +84,8 @@ website:
               - internals/files/benchmarks.ipynb
               - internals/files/hub.ipynb
               - internals/files/pickles.ipynb
+              - internals/files/judgements.ipynb
+              - internals/files/passages.ipynb
           - section: text
             contents:
               - internals/text/tokenizers.ipynb
@@ -106,6 +108,7 @@ website:
           - section: scoring
             contents:
               - internals/scoring/scores.ipynb
+              - internals/scoring/retrieval.ipynb
           - section: train
             contents:
               - internals/train/options.ipynb
@@ -131,6 +134,7 @@ website:
               - internals/train/rounds.ipynb
               - internals/train/dask_worker.ipynb
               - internals/train/dask.ipynb
+              - internals/train/predicting.ipynb
           - section: encoder
             contents:
               - internals/encoder/weightings.ipynb
@@ -157,6 +161,10 @@ website:
               - internals/index/spelling.ipynb
               - internals/index/store.ipynb
               - internals/index/words.ipynb
+              - internals/index/likeness.ipynb
+              - internals/index/matching.ipynb
+              - internals/index/sources.ipynb
+              - internals/index/syncing.ipynb
           - section: cli
             contents:
               - internals/cli/flags.ipynb
@@ -171,6 +179,8 @@ website:
               - internals/cli/scoring.ipynb
               - internals/cli/figures.ipynb
               - internals/cli/main.ipynb
+              - internals/cli/indexing.ipynb
+              - internals/cli/pairing.ipynb
           - section: tutorial
             contents:
               - internals/tutorial/helpers.ipynb

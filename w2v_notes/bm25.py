@@ -46,25 +46,25 @@ def letter_runs(word: str) -> frozenset[str]:
     marked = "  " + bare_letters(word)
     return frozenset(marked[at : at + 4] for at in range(max(len(marked) - 3, 1)))
 
-# %% ../nbs/17_search.ipynb #ae2c593f
+# %% ../nbs/17_search.ipynb #4e89cbb9
 MOST_LIKENESS = 0.95
 
 
-def least_likeness(word: str) -> float:
-    return 0.25 if "가" <= word[-1:] <= "힣" else 0.65
+def least_likeness(word: str, is_held: bool) -> float:
+    return 0.25 if "가" <= word[-1:] <= "힣" else 0.65 if is_held else 0.5
 
 
-def likeness(word: str, other: str) -> float:
-    "How far `other` counts as a mention of `word`."
+def likeness(word: str, other: str, is_held: bool = False) -> float:
+    "How far `other` counts as a mention of `word`, which `is_held` if some text has just that spelling."
     ours, theirs = letter_runs(word), letter_runs(other)
     cosine = len(ours & theirs) / (len(ours) * len(theirs)) ** 0.5
-    return 1.0 if word == other else min(cosine, MOST_LIKENESS) * (cosine >= least_likeness(word))
+    return 1.0 if word == other else min(cosine, MOST_LIKENESS) * (cosine >= least_likeness(word, is_held))
 
-# %% ../nbs/17_search.ipynb #0c27a857
+# %% ../nbs/17_search.ipynb #52f55a2d
 def mentions(word: str, bags: Sequence[Counter]) -> tuple[np.ndarray, float]:
     "The count of `word` in each text, and the number of its holders, with words spelt like it."
     holders = Counter(other for bag in bags for other in bag)
-    alike = {other: share for other in holders if (share := likeness(word, other))}
+    alike = {other: share for other in holders if (share := likeness(word, other, word in holders))}
     counts = np.array([sum(share * bag[other] for other, share in alike.items()) for bag in bags])
     return counts, max((share * holders[other] for other, share in alike.items()), default=0)
 

@@ -18,8 +18,9 @@ from .base.labels import label_points, plain_labels
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../nbs/api/plots.ipynb #c76dd492
+# %% ../nbs/api/plots.ipynb #506d3650
 _DEFAULT_WORDS = 50
+_NEIGHBOURS, _COMMONEST = 25, 300
 _MAX_LABELS = 1000
 
 
@@ -48,18 +49,37 @@ def _principal_plane(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     points *= np.where(points[np.abs(points).argmax(axis=0), [0, 1]] < 0, -1, 1)
     return points, spread[:2] ** 2 / (np.sum(spread**2) or 1)
 
-# %% ../nbs/api/plots.ipynb #d65f6adc
-def word_map(vectors: Any, words: Iterable[str] | None = None, *, ax: "Axes | None" = None) -> "Axes":
-    "Draw `words` (by default the first 50) on the first two principal components of their vectors."
+# %% ../nbs/api/plots.ipynb #498cfaad
+def _telling_words(vectors: Any) -> list[str]:
+    "The commonest words, once the likes of *the* and *of* are past."
+    counts, size = getattr(vectors, "counts", None), len(vectors.words)
+    order = np.arange(size) if counts is None else np.argsort(-counts, kind="stable")
+    past = min(_COMMONEST, max(size - _DEFAULT_WORDS, 0))
+    return [vectors.words[row] for row in order[past : past + _DEFAULT_WORDS]]
+
+
+def word_map(
+    vectors: Any, words: Iterable[str] | None = None, *, near: str | None = None, ax: "Axes | None" = None
+) -> "Axes":
+    "Draw `words`, or those `near` a word, on the first two principal components of their vectors."
     if not hasattr(vectors, "words"):
         raise TypeError(f"expected WordVectors, such as model.vectors(), not {type(vectors).__name__}")
     if isinstance(words, str):
         raise TypeError(f"words must be a list of words, such as {words.split()[:3]}, not one string")
-    chosen = list(dict.fromkeys(vectors.words[:_DEFAULT_WORDS] if words is None else words))
+    centre = [] if near is None else [near, *dict(vectors.most_similar(near, topn=_NEIGHBOURS))]
+    chosen = list(
+        dict.fromkeys(
+            [*centre, *(() if words is None else words)]
+            if centre or words is not None
+            else _telling_words(vectors)
+        )
+    )
     _check_label_count(len(chosen))
     points, shares = _principal_plane(np.array([vectors[word] for word in chosen], dtype=np.float64))
     ax = _axes(ax, height=5)
     ax.scatter(points[:, 0], points[:, 1], s=14)
+    if centre:
+        ax.scatter(points[0, 0], points[0, 1], s=60, color="C1")
     ax.margins(0.12)
     ax.set_aspect("equal", adjustable="datalim")
     ax.set_xlabel(f"first principal component ({shares[0]:.0%} of the variance)")

@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['Hit', 'Duplicate', 'SentenceIndex']
 
-# %% ../nbs/api/search.ipynb #b5a7c3cc
+# %% ../nbs/api/search.ipynb #af2defa5
 import math
+import os
 import threading
 from collections.abc import Iterable, Iterator
 from copy import copy
-from functools import cache, partial
+from functools import partial
 from itertools import chain, compress, islice, repeat
 from numbers import Real
 from operator import not_
@@ -19,7 +20,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from .base.best import Ranking
-from .base.checks import PathLike, choice, flag, integer, number, positive
+from .base.checks import PathLike, as_path, choice, deferred, flag, integer, number, positive
 from .base.cosine import normalise, unit
 from .base.nearest import close_pairs, nearest
 from .base.parallel import map_in_order
@@ -29,19 +30,22 @@ from .encoder.fit import EncoderFit
 from .files.columns import Columns, is_frame
 from .files.locks import FileStamp, save_unless_changed
 from .files.native import Packing, load_native, save_native
+from .files.open import check_encoding
 from .files.pickles import PicklesPacked
 from .files.vector_table import unless_none
 from .index.ids import as_ids, check_labels, ids_from_text, ids_in_cells, new_ids
 from .index.ranking import Query, Reason, by_both, reasons, vector_weights
 from .index.segments import SEGMENT_ROWS, Contents, Segment, text_of
-from .index.store import Store, pack_contents, unpack_contents
+from .index.sources import unpack_sources
+from .index.store import Store, unpack_contents
+from .index.syncing import Synced, apply, read_folder, read_table
 from .sentences import SentenceEncoder, encoded, fit_of, pack_encoder, unpack_encoder
 from .text.corpus import check_sentences, sentences_and_ids, sentences_of
 from .text.keys import Keys
 from .text.misreading import check_reading
 from .text.tokenizers import TokenizerChoice, split_words, token_list
 
-# %% ../nbs/api/search.ipynb #70dcdd69
+# %% ../nbs/api/search.ipynb #1f5831b4
 class Hit(NamedTuple):
     "A sentence that a search found: its id, its text, and how well it fits the query."
 
@@ -51,17 +55,19 @@ class Hit(NamedTuple):
 
 
 class Duplicate(NamedTuple):
-    "Two sentences of an index that are nearly alike, in the order of adding, and their cosine."
+    "A text, a later one that repeats it, and how alike they are."
 
     first_id: int | str
     second_id: int | str
     score: float
 
-# %% ../nbs/api/search.ipynb #e5652821
+# %% ../nbs/api/search.ipynb #cba84e53
 _VERSION = 4
 _WAYS = ("words", "vectors", "both")
 _WORD_QUERIES = 2048  # To a thread.
 _SAVING = threading.Lock()
+# SciPy is not imported until these need it.
+_matches, _copies = deferred("index.matching:matches"), deferred("index.matching:copies")
 
 
 def _text_or_tokens(sentence: Any) -> str | list[str]:
@@ -81,13 +87,17 @@ def _hits(contents: Contents, rows: list[int], scores: Iterable[float]) -> Resul
 def _squashed(contents: Contents, rows: list[int], sums: list[float], lowest: float) -> ResultRows[Hit]:
     return _hits(contents, rows, [score for score in map(math.tanh, sums) if score >= lowest])
 
-# %% ../nbs/api/search.ipynb #7ee4f8ac
+# %% ../nbs/api/search.ipynb #0bdc83ad
 class SentenceIndex(PicklesPacked):
     "Texts, searched by their words. With an `encoder`, whose present fit it keeps, by their vectors too."
 
-    _FORMAT, _PACKED = ("index", _VERSION), ("_encoder", "_store", "_file", "_gave_ids")
+    _FORMAT, _PACKED = (
+        ("index", _VERSION),
+        ("_encoder", "_store", "_file", "_gave_ids", "last_sync"),
+    )
     _file: FileStamp | None = None  # The file that it was last loaded from or saved to.
     _gave_ids: bool | None  # Whether it has numbered sentences itself, if its file said.
+    last_sync: Synced | None = None
 
     def __init__(self, encoder: SentenceEncoder | None = None) -> None:
         if not isinstance(encoder, SentenceEncoder | None):
@@ -132,6 +142,34 @@ class SentenceIndex(PicklesPacked):
         self._store.remove(as_ids(ids))
         return self
 
+    def sync(
+        self,
+        path: PathLike,
+        *,
+        include: str | Iterable[str] | None = None,
+        column: Columns | None = None,
+        id_column: str | int | None = None,
+        encoding: str | None = None,
+        separator: str | None = None,
+        progress: bool = True,
+    ) -> Self:
+        "Bring the index into line with a folder's passages, or a table's rows. An error changes nothing."
+        os.stat(path := as_path(path))
+        patterns, progress = (
+            [include] if isinstance(include, str) else list(include or ()),
+            flag("progress", progress),
+        )
+        if column is None and id_column is None and separator is None:
+            reading = read_folder(self._store, path, patterns, check_encoding(encoding), progress)
+        elif id_column is None or patterns:
+            raise ValueError("to follow a table, give column= and id_column=, and no include=")
+        else:
+            sentences, cells = sentences_and_ids(path, column, id_column, encoding, separator)
+            texts = zip(new_ids(table_ids(self, cells)).tolist(), map(text_of, sentences), strict=True)
+            reading = read_table(self._store, path, dict(texts))
+        self.last_sync = apply(self._store, path, reading, self._encoded, progress)
+        return self
+
     def search(
         self,
         query: Any,
@@ -165,7 +203,7 @@ class SentenceIndex(PicklesPacked):
         return self._search(map(self._as_query, check_sentences(queries)), topn, among, min_score, by)
 
     def explain(self, query: Any, id: int | str, *, by: str | None = None) -> ResultRows[Reason]:
-        "What the text with this `id` scores for `query`, in parts with `source`, `word`, `found` and `score`."
+        "Why the text with this `id` scores what it does for `query`: the parts of its score, largest first."
         query, by = self._as_query(query), self._way(by)
         contents, [row] = self._store.find_all(as_ids([id]))
         if by == "vectors" or isinstance(query, np.ndarray):
@@ -175,13 +213,44 @@ class SentenceIndex(PicklesPacked):
         [asked] = self._weighed([query]) if by == "both" else [Query(text_of(query), np.empty(0), 0)]
         return ResultRows(reasons(contents, asked, int(row)))
 
-    def duplicates(self, threshold: float = 0.95) -> ResultRows[Duplicate]:
-        "The pairs whose cosine reaches `threshold`, best first, as `first_id`, `second_id` and `score`."
-        threshold = number("threshold", positive("threshold", threshold), 0, 1)
-        contents = self._store.contents
-        pairs = close_pairs([segment.rows for segment in contents.segments], contents.live, threshold)
-        id_at = cache(lambda row: contents.entry(row)[0])
-        return ResultRows(Duplicate(id_at(first), id_at(second), score) for first, second, score in pairs)
+    def match(
+        self,
+        texts: Any,
+        topn: int = 1,
+        *,
+        min_score: float = 0,
+        column: Columns | None = None,
+        encoding: str | None = None,
+        separator: str | None = None,
+        progress: bool = True,
+    ) -> list[ResultRows[Hit]]:
+        "For each of `texts`, the `topn` texts of the index that are most nearly the same, best first."
+        limits = integer("topn", topn), number("min_score", min_score, 0, 1), flag("progress", progress)
+        asked = list(map(text_of, sentences_of(texts, column, encoding, separator)))
+        ids, held = self._store.contents.entries()
+        return [
+            ResultRows(Hit(ids[row], held[row], score) for row, score in zip(*best, strict=True))
+            for best in _matches(held, asked, *limits)
+        ]
+
+    def duplicates(
+        self, threshold: float = 0.95, *, by: str = "characters", progress: bool = True
+    ) -> ResultRows[Duplicate]:
+        "A row for each copy, best first: the earliest text that it repeats, its own id, and their score."
+        threshold, contents = (
+            number("threshold", positive("threshold", threshold), 0, 1),
+            self._store.contents,
+        )
+        ids, texts = contents.entries()
+        if choice("by", by, ("characters", "vectors")) == "characters":
+            pairs = _copies(texts, threshold, flag("progress", progress))
+        else:
+            self._way(by)
+            places = (np.cumsum(contents.live) - 1).tolist()
+            found = close_pairs([segment.rows for segment in contents.segments], contents.live, threshold)
+            pairs = [(places[first], places[second], score) for first, second, score in found]
+        pairs.sort(key=lambda pair: (-pair[2], pair[1]))
+        return ResultRows(Duplicate(ids[first], ids[second], score) for first, second, score in pairs)
 
     def vectors(self, ids: Iterable[int | str] | None = None) -> np.ndarray:
         "A copy of the stored unit vectors: a float32 row for each of `ids`, by default for `list(index)`."
@@ -253,14 +322,14 @@ class SentenceIndex(PicklesPacked):
         return by or ("both" if self._encoder else "words")
 
     def _pack(self) -> tuple[Packing, dict[str, Any]]:
-        arrays, metadata = pack_contents(self._store.contents)
+        arrays, metadata = self._store.pack()
         objects = {"encoder": self._encoder, "file": self._file and tuple(self._file)}
         return (arrays, metadata | unless_none(gave_ids=self._gave_ids)), objects
 
     def _unpack(self, file: Any, objects: dict[str, Any]) -> None:
         self._encoder, self._file = objects["encoder"], objects["file"] and FileStamp(*objects["file"])
         self._store, self._gave_ids = (
-            Store(unpack_contents(file, self._vector_size)),
+            Store(unpack_contents(file, self._vector_size), unpack_sources(file)),
             file.metadata.get("gave_ids"),
         )
         if not isinstance(self._gave_ids, bool | None):
@@ -334,7 +403,7 @@ class SentenceIndex(PicklesPacked):
             return np.empty((len(sentences), 0), np.float32)
         return normalise(encoded(self._encoder, sentences))
 
-# %% ../nbs/api/search.ipynb #668b0a31
+# %% ../nbs/api/search.ipynb #db42b942
 def table_ids(index: SentenceIndex, cells: Any, are_typed: bool = False) -> Any:
     "Internal: the ids in a table's `cells`, which must not be mixed with numbers that `index` gave out."
     if len(index) and (0 in index if index._gave_ids is None else index._gave_ids):
@@ -343,6 +412,11 @@ def table_ids(index: SentenceIndex, cells: Any, are_typed: bool = False) -> Any:
             "start a new index"
         )
     return cells if are_typed else ids_from_text(ids_in_cells(cells, index), index)
+
+
+def has_sources(index: SentenceIndex) -> bool:
+    "Internal: whether it follows any folder or table."
+    return bool(index._store.sources)
 
 
 def entries_of(index: SentenceIndex, ids: Iterable[int | str]) -> list[tuple[int | str, str]]:

@@ -36,7 +36,7 @@ from .files.word2vec_reader import read_word2vec
 from .files.word2vec_writer import write_vectors
 from .text.lookup import TokenRows, unknown_word
 from .text.pieces import PieceTokenizer
-from .text.tokenizers import TokenizerChoice, saved_tokenizer, token_list
+from .text.tokenizers import TokenizerChoice, saved_tokenizer
 
 # %% ../nbs/api/vectors.ipynb #eaf096ff
 if TYPE_CHECKING:  # So that signatures show this name, and not the long union behind it.
@@ -82,7 +82,7 @@ def _preview(word: str, vector: np.ndarray, count: int | None) -> str:
     # Jupyter reads $x$ as mathematics, unless the dollars are in code.
     return f"<tr><td><code>{escape(repr(word[:40])[1:-1])}</code></td>{counted}<td>{numbers}</td></tr>"
 
-# %% ../nbs/api/vectors.ipynb #b5c8f8d3
+# %% ../nbs/api/vectors.ipynb #7c4515ec
 class WordVectors(PicklesPacked):
     "A vocabulary with one float32 vector for each word."
 
@@ -302,14 +302,6 @@ class WordVectors(PicklesPacked):
             raise ValueError("the query adds up to the zero vector, which has no neighbours")
         return query, rows
 
-    def _allowed(self, among: Iterable | None) -> np.ndarray:
-        "A mask of the rows that may be neighbours."
-        if isinstance(among, str):
-            raise TypeError(f"among must be a list of words, not one string: try {among[:60]!r}.split()")
-        allowed = np.full(len(self), among is None)
-        allowed[[row for row in map(self._token_rows.find, token_list(among)) if row is not None]] = True
-        return allowed
-
     def _neighbours(
         self,
         asked: list[tuple[np.ndarray, set]],
@@ -318,7 +310,7 @@ class WordVectors(PicklesPacked):
         limit: int | None = None,
     ) -> list[list[tuple[str, float]]]:
         "For each result of `_query`, the nearest words other than its own."
-        matrix, allowed = as_matrix(self.matrix, len(self))[:limit], self._allowed(among)[:limit]
+        matrix, allowed = as_matrix(self.matrix, len(self))[:limit], self._token_rows.mask(among)[:limit]
         queries = unit(np.reshape([query for query, _ in asked], (-1, self.vector_size))).astype(np.float32)
         spare = max((len(own_rows) for _, own_rows in asked), default=0)
         found = nearest(queries, [matrix], allowed, count + spare, are_unit=False)

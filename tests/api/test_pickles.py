@@ -37,8 +37,8 @@ def test_encoder_index_and_results(old):
     hits, explanation, coverage, correlation, accuracy = old["results"]
     assert (
         hits
-        == old["index"].search("학교")
-        == SentenceIndex.load(FIXTURES / "index-v1.safetensors").search("학교")
+        == old["index"].search("학교", by="vectors")
+        == SentenceIndex.load(FIXTURES / "index-v1.safetensors").search("학교", by="vectors")
     )
     assert (explanation, coverage) == (encoder.explain("cat"), encoder.coverage(["cat"]))
     assert (correlation.pairs, accuracy.accuracy) == (3, 1)
@@ -75,7 +75,10 @@ def test_the_second_releases_indexes_and_results(second):
     hits, pairs, explanation, coverage, correlation, accuracy = second["results"]
     texts, index = second["expected"]["texts"], second["index"]
     assert list(index) == ["a", "c", "d"] and second["loaded_index"]["007"] == "학교"
-    assert index.search(texts[0]) == [(*hit[:2], pytest.approx(hit.score, abs=1e-6)) for hit in hits]
+    assert index.search(texts[0], by="vectors") == [
+        (*hit[:2], pytest.approx(hit.score, abs=1e-6)) for hit in hits
+    ]
+    assert second["numbered_index"].search("cats", by="words")[0].id == 2
     assert list(second["numbered_index"].add(["cat"])) == [0, 1, 2, 3]
     assert {pair.first_id for pair in pairs} <= set(index) and explanation[1].word == "new_york"
     assert (coverage.sentences, correlation.pairs, accuracy.questions) == (2, 3, 1)

@@ -1,9 +1,9 @@
-"""SentenceIndex finds exactly what brute force finds."""
+"""By vectors, SentenceIndex finds exactly what brute force finds; and its ids and files."""
 
-import pickle
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from copy import copy
+from copy import copy, deepcopy
+from functools import partialmethod
 
 import numpy as np
 import pandas as pd
@@ -12,10 +12,17 @@ from folders import FIXTURES, TESTS
 from numpy.testing import assert_allclose
 from sentence_examples import random_sentences, word_vectors
 
-from w2v_notes import SentenceEncoder, SentenceIndex, WordVectors
+import w2v_notes
+from w2v_notes import SentenceEncoder, WordVectors
 from w2v_notes.files.native import load_native, save_native
 
 TEXT, QUERIES = random_sentences(700), random_sentences(20, seed=1)
+
+
+class SentenceIndex(w2v_notes.SentenceIndex):
+    search = partialmethod(w2v_notes.SentenceIndex.search, by="vectors")
+    search_many = partialmethod(w2v_notes.SentenceIndex.search_many, by="vectors")
+    duplicates = partialmethod(w2v_notes.SentenceIndex.duplicates, by="vectors")
 
 
 @pytest.fixture
@@ -90,7 +97,7 @@ def test_a_saved_index_can_be_searched_added_to_and_saved_over(encoder, tmp_path
         SentenceIndex.load(tmp_path / "index", mmap=mmap).add(part).save(tmp_path / "index")
     loaded = SentenceIndex.load(tmp_path / "index", mmap=mmap)
     expected = SentenceIndex(encoder).add([*TEXT, odd]).search_many([odd, *QUERIES])
-    for index in (loaded, pickle.loads(pickle.dumps(loaded))):
+    for index in (loaded, deepcopy(loaded)):
         assert index.search_many([odd, *QUERIES]) == expected
     assert (700, odd) in [hit[:2] for hit in expected[0]]
     assert b"<b>" not in expected[0]._repr_html_().encode()

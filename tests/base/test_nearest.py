@@ -32,14 +32,13 @@ def test_nearest_is_a_stable_sort_of_rows_with_many_ties(size, count, split, top
 
 @settings(max_examples=30)
 @given(st.integers(1, 4), st.integers(0, 60), st.integers(0, 60), SHARES, st.sampled_from([0.1, 0.6, 1]))
-def test_close_pairs_are_all_that_reach_the_threshold(size, count, split, share, threshold):
+def test_close_pairs_are_the_earliest_that_reach_the_threshold(size, count, split, share, threshold):
     rng = np.random.default_rng([size, count])
     rows, allowed = rows_with_ties(rng, count, size), rng.random(count) < share
     scores = rows.astype(float) @ rows.T
     found = list(close_pairs(np.split(rows, [split]), allowed, threshold))
     expected = [pair for pair in combinations(np.flatnonzero(allowed), 2) if scores[pair] > threshold - 1e-6]
-    assert sorted(pair[:2] for pair in found) == expected
-    assert found == sorted(found, key=lambda pair: (-pair[2], pair))
+    assert {row: first for first, row, _ in found} == {row: first for first, row in reversed(expected)}
     assert np.allclose([pair[2] for pair in found], [scores[pair[:2]] for pair in found])
 
 
@@ -51,5 +50,5 @@ def test_close_pairs_holds_one_block_of_scores():
     found = [pair[:2] for pair in close_pairs([rows], np.ones(9000, bool), 1)]
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert found == list(combinations([0, 2047, 2048, 8999], 2))
+    assert found == [(0, 2047), (0, 2048), (0, 8999)]
     assert peak < 20e6  # All the scores would take 324 MB.

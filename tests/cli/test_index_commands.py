@@ -28,7 +28,7 @@ def held(name="index"):
 
 
 def found(flags, name="index", stdin=b""):
-    return [hit["id"] for hit in as_json(f"search {name} dog {flags}", stdin)[0]["hits"]]
+    return [hit["id"] for hit in as_json(f"search {name} dog --by vectors {flags}", stdin)[0]["hits"]]
 
 
 def test_lookup():
@@ -96,10 +96,10 @@ def test_search_filters():
 
 
 def test_duplicates():
-    assert ok("duplicates index") == "007\tD\t1.0000\ta dog\tThe dog!\n"
+    assert ok("duplicates index --by vectors") == "007\tD\t1.0000\ta dog\tThe dog!\n"
     texts = {"first_text": "dog", "second_text": "puppy"}
     pair = {"first_id": 0, "second_id": 1, "score": pytest.approx(0.8), **texts}
-    assert as_json("duplicates lines --threshold 0.7") == [pair]
+    assert as_json("duplicates lines --by vectors --threshold 0.7") == [pair]
 
 
 @pytest.mark.parametrize(

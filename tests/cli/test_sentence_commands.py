@@ -130,23 +130,25 @@ def test_encoding_is_the_texts():
 
 def test_search_gives_the_librarys_hits():
     write_lines("text", lines := ["", *LINES])
-    assert "no search will find them" in warning("index v text -o index")
+    ok("index v text -o index")
     hits = SentenceIndex(SentenceEncoder(VECTORS, components=0)).add(lines).search(LINES[4])
     assert as_json(f"search index '{LINES[4]}'") == [
         {"query": LINES[4], "hits": [hit._asdict() for hit in hits]}
     ]
-    assert ok(f"search index --topn 1 '{LINES[4]}' --mmap") == f"5\t1.0000\t{LINES[4]}\n"
-    both = ok("search index - --topn 1", stdin="\r\n".join(LINES[:2]).encode())
+    assert ok(f"search index --by vectors --topn 1 '{LINES[4]}' --mmap") == f"5\t1.0000\t{LINES[4]}\n"
+    both = ok("search index - --by vectors --topn 1", stdin="\r\n".join(LINES[:2]).encode())
     assert both == "".join(f"# {lines[n]}\n{n}\t1.0000\t{lines[n]}\n" for n in (1, 2))
     assert "no hits, for the query 'zebra'" in warning("search index zebra")
 
 
 def test_adding_keeps_earlier_rows_and_ids():
     ok("index v text -o index")
-    before = as_json(f"search index '{LINES[7]}' --topn 1")
+    before = as_json(f"search index '{LINES[7]}' --by vectors --topn 1")
     ok("index index - -o index", stdin=Path("other").read_bytes())
-    assert as_json(f"search index '{LINES[7]}' --topn 1")[0]["hits"] == [pytest.approx(before[0]["hits"][0])]
-    assert ok(f"search index '{OTHER[2]}' --topn 1") == f"42\t1.0000\t{OTHER[2]}\n"
+    assert as_json(f"search index '{LINES[7]}' --by vectors --topn 1")[0]["hits"] == [
+        pytest.approx(before[0]["hits"][0])
+    ]
+    assert ok(f"search index '{OTHER[2]}' --by vectors --topn 1") == f"42\t1.0000\t{OTHER[2]}\n"
     assert "--whiten cannot change" in error("index index other -o index --whiten")
 
 
@@ -154,7 +156,7 @@ def test_index_mistakes():
     assert "also an input" in error("index v text -o v")
     assert "is not an index" in error("search v t1w1")
     assert "nothing to index" in error("index v - -o index --components 0")
-    assert "no line has a word" in error("index v - -o index --components 0", stdin=b"zebra\n")
+    assert "--components is for an encoder" in error("index text -o index --components 0")
 
 
 def test_a_sentence_gets_the_same_row_in_every_run():

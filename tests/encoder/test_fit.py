@@ -76,7 +76,7 @@ def test_version_1_files_open():
     encoder = SentenceEncoder.load(FIXTURES / "encoder-v1.safetensors")
     assert_allclose(encoder.transform(["The cat, 학교"]), [[0, 0.5 / 3, 1 / 3]], atol=1e-6)
     assert encoder.counts == {"the": 6, "cat": 1, "": 3}
-    hits = SentenceIndex.load(FIXTURES / "index-v1.safetensors").search("학교")
+    hits = SentenceIndex.load(FIXTURES / "index-v1.safetensors").search("학교", by="vectors")
     assert [(hit.id, hit.text) for hit in hits] == [(2, "the 학교"), (3, "cat 학교"), (0, "The cat")]
     assert_allclose([hit.score for hit in hits], [1, 2 / 5**0.5, 0], atol=1e-6)
 
@@ -91,11 +91,11 @@ def test_a_file_of_another_kind_is_named():
 def test_a_file_whose_parts_disagree_is_refused(tmp_path):
     encoder = SentenceEncoder(VECTORS, whiten=False, counts={"the": 1}).fit(TRAIN)
     SentenceIndex(encoder).add(NEW).save(tmp_path / "index")
-    file = load_native(tmp_path / "index", "index", 1)
+    file = load_native(tmp_path / "index", "index", 4)
     cut = [({**file.arrays, name: array[..., :-1]}, file.metadata) for name, array in file.arrays.items()]
-    wrong = [(file.arrays, {**file.metadata, name: bad}) for name in file.metadata for bad in (0, [], "x")]
+    wrong = [(file.arrays, {**file.metadata, name: bad}) for name in file.metadata for bad in (0, [0], "x")]
     for arrays, metadata in cut + wrong:
-        save_native(tmp_path / "edited", "index", 1, arrays, metadata)
+        save_native(tmp_path / "edited", "index", 4, arrays, metadata)
         with pytest.raises(ValueError, match=r"damaged|unknown tokenizer"):
             SentenceIndex.load(tmp_path / "edited")
 

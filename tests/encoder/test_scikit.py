@@ -59,7 +59,9 @@ def test_fit_trains_a_copy_of_an_untrained_model(tmp_path):
         encoder.fit([])
     encoder.save(tmp_path / "encoder")
     assert np.array_equal(SentenceEncoder.load(tmp_path / "encoder").transform(SENTENCES), rows)
-    assert SentenceIndex(encoder).add(SENTENCES).search(SENTENCES[0])[0].score == pytest.approx(1)
+    assert SentenceIndex(encoder).add(SENTENCES).search(SENTENCES[0], by="vectors")[0].score == pytest.approx(
+        1
+    )
     assert not hasattr(encoder.set_params(vectors__window=2), "vectors_")
     with pytest.raises(TypeError, match=r"model\.vectors\(\)"):
         SentenceEncoder(by_hand)

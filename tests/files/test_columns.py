@@ -199,7 +199,7 @@ def test_sentences_come_from_a_column():
     assert np.array_equal(encoder.fit_transform("a.csv", **reading), rows)
     assert encoder.coverage("a.csv", **reading) == encoder.coverage(texts)
     assert list(tokenize("a.csv", **reading)) == [text.split() for text in texts]
-    assert SentenceIndex(encoder).add("a.csv", **reading).search(texts[7])[0].text == texts[7]
+    assert SentenceIndex(encoder).add("a.csv", **reading)[7] == texts[7]
     word_vectors().save("v")
     ok("embed v - --column text --encoding cp949 --components 1 -o rows.npy", Path("a.csv").read_bytes())
     assert np.array_equal(np.load("rows.npy"), rows)

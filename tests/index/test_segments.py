@@ -72,13 +72,13 @@ class IndexAndDict(RuleBasedStateMachine):
     @rule(mmap=st.booleans())
     def save_and_load(self, mmap):
         self.index.save(path := Path(self.folder.name, "index"))
-        assert [text for text in self.gone if text.encode() in path.read_bytes()] == []
+        assert [text for text in self.gone if text.split()[-1].encode() in path.read_bytes()] == []
         self.index = SentenceIndex.load(path, mmap=mmap)
 
     @rule()
     def pickle_and_load(self):
         self.index = pickle.loads(pickled := pickle.dumps(self.index))
-        assert [text for text in self.gone if text.encode() in pickled] == []
+        assert [text for text in self.gone if text.split()[-1].encode() in pickled] == []
 
     @rule(data=st.data(), everywhere=st.booleans())
     def search(self, data, everywhere):
@@ -87,14 +87,20 @@ class IndexAndDict(RuleBasedStateMachine):
         rows = unit(ENCODER.transform([self.texts[each] for each in ids]))
         scores = (rows * unit(ENCODER.transform(["cat w7"]))).sum(axis=1)
         best = [ids[at] for at in np.argsort(-scores.round(6), kind="stable") if rows[at].any()][:4]
-        hits = self.index.search("cat w7", 4, among=among)
+        hits = self.index.search("cat w7", 4, among=among, by="vectors")
         assert [hit[:2] for hit in hits] == [(each, self.texts[each]) for each in best]
 
     @rule()
     def duplicates(self):
         ids, rows = list(self.texts), unit(ENCODER.transform(self.texts.values()))
-        pairs = {(ids[a], ids[b]) for a, b in np.argwhere(np.triu(rows @ rows.T >= 0.9, 1))}
-        assert {pair[:2] for pair in self.index.duplicates(0.9)} == pairs
+        firsts = {ids[b]: ids[a] for a, b in np.argwhere(np.triu(rows @ rows.T >= 0.9, 1))[::-1]}
+        assert {row: first for first, row, _ in self.index.duplicates(0.9, by="vectors")} == firsts
+
+    @rule(by=st.sampled_from(["words", "both"]))
+    def equals_a_rebuild(self, by):
+        rebuilt = SentenceIndex(ENCODER).add(self.texts.values(), ids=list(self.texts))
+        queries = ["the cat w7 of", "mark3x0x", "xyzzy mark2x1", ""]
+        assert self.index.search_many(queries, 4, by=by) == rebuilt.search_many(queries, 4, by=by)
 
     @rule()
     def look_up(self):

@@ -74,7 +74,9 @@ def test_phrases_are_saved_and_read_in_queries_and_sentences(model, tmp_path):
     index = SentenceIndex.load(tmp_path / "index")
     tokens = [row.word for row in index.encoder.explain("New York Stock Exchange, New York stock")]
     assert tokens == ["new_york_stock_exchange", "new_york", "stock"]
-    assert index.search("Rio de Janeiro") == index.search(["rio_de_janeiro"]) != []
+    assert (
+        index.search("Rio de Janeiro", by="vectors") == index.search(["rio_de_janeiro"], by="vectors") != []
+    )
     assert list(dict(WordVectors.load(tmp_path / "vectors", limit=1).phrases())) == vectors.words[:1]
 
 

@@ -223,7 +223,7 @@ def test_the_files_of_version_2_hold_what_they_did():
         np.testing.assert_allclose(vectors["t1w99", "New York"], expected, atol=1e-5)
     row = [[-0.003356, -0.016618, 0.009775, -0.006761]]
     np.testing.assert_allclose(encoder.transform(["t1w99 New York"]), row, atol=1e-5)
-    assert index.search("t1w99 New York")[0] == (2, "t1w99", pytest.approx(0.95145, abs=1e-3))
+    assert index.search("t1w99 New York", by="vectors")[0] == (2, "t1w99", pytest.approx(0.95145, abs=1e-3))
 
 
 def test_word_pairs_are_scored_with_built_words(vectors):

@@ -9,7 +9,7 @@ __all__ = ['advice']
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-# %% ../../nbs/internals/base/gensim_names.ipynb #9c0926a6
+# %% ../../nbs/internals/base/gensim_names.ipynb #f0fd2863
 _INSTEAD = {
     "sg": 'architecture="skipgram" or architecture="cbow"',
     "hs": 'loss="hierarchical" or loss="negative"',
@@ -28,6 +28,7 @@ _INSTEAD = {
     "wv": 'model.vectors(), or model.vectors("input") for the kind that gensim gives',
     "build_vocab": "fit(corpus) to start afresh or update(corpus) to go on",
     "train": "fit(corpus) to start afresh or update(corpus) to go on",
+    "predict_output_word": "model.predict(words)",
     "index_to_key": "vectors.words",
     "key_to_index": "vectors.index",
     "vectors": "vectors.matrix",

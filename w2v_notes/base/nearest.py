@@ -142,36 +142,41 @@ def nearest(
         found = iter(_search(batch[usable], matrices, allowed, best, are_unit) if usable.any() else ())
         yield from (next(found) if is_searched else ([], []) for is_searched in usable.tolist())
 
-# %% ../../nbs/internals/base/nearest.ipynb #3b27ed8d
+# %% ../../nbs/internals/base/nearest.ipynb #c029c395
 _PAIR_ROWS = 2048
 
 
 @kernel
-def _pairs(rough: np.ndarray, left: _Block, right: _Block, threshold: float) -> np.ndarray:
-    "A line of (row, later row, cosine) for each pair that reaches `threshold`."
-    rows, allowed, first = left
-    others, others_allowed, others_first = right
-    floor, found = np.float32(threshold - _rounding(rows)), []
+def _first_pairs(
+    rough: np.ndarray, left: _Block, right: _Block, threshold: float, firsts: np.ndarray, scores: np.ndarray
+) -> None:
+    "Give each row of `left` that has none yet the first earlier row of `right` that reaches `threshold`."
+    rows, allowed, start = left
+    others, others_allowed, others_start = right
+    floor = np.float32(threshold - _rounding(rows))
     for i in range(len(rows)):
-        if allowed[i] and _any_above(rough[i], floor):
-            for j in range(max(first + i + 1 - others_first, 0), len(others)):
+        if allowed[i] and firsts[start + i] < 0 and _any_above(rough[i], floor):
+            for j in range(min(start + i - others_start, len(others))):
                 if rough[i, j] > floor and others_allowed[j]:
                     score = exact_dot(rows[i], others[j])
                     if score >= threshold:
-                        found.extend([float(first + i), float(others_first + j), min(score, 1.0)])
-    return np.array(found).reshape(len(found) // 3, 3)
+                        firsts[start + i], scores[start + i] = others_start + j, min(score, 1.0)
+                        break
 
 
 def close_pairs(
     matrices: Sequence[np.ndarray], allowed: np.ndarray, threshold: float
-) -> Iterator[tuple[int, int, float]]:
-    "Each two `allowed` rows whose cosine reaches the positive `threshold`, and that cosine, best first."
-    buffer, found = np.empty(_PAIR_ROWS**2, np.float32), [np.empty((0, 3))]
-    threshold = min(threshold, _ALMOST_ONE)
-    for left, right in combinations_with_replacement(_blocks(matrices, allowed, _PAIR_ROWS), 2):
-        pairs = _pairs(_product(left[0], right[0], buffer), left, right, threshold)
-        if len(pairs):
-            found.append(pairs)
-    first, second, scores = np.concatenate(found).T
-    order = np.lexsort((second, first, -scores))
-    return zip(map(int, first[order]), map(int, second[order]), map(float, scores[order]), strict=True)
+) -> list[tuple[int, int, float]]:
+    "(Earlier row, row, cosine) for each `allowed` row that reaches `threshold` with an earlier one."
+    buffer, firsts, scores = (
+        np.empty(_PAIR_ROWS**2, np.float32),
+        np.full(len(allowed), -1),
+        np.zeros(len(allowed)),
+    )
+    for right, left in combinations_with_replacement(_blocks(matrices, allowed, _PAIR_ROWS), 2):
+        if (left[1] & (firsts[left[2] :][: len(left[1])] < 0)).any():
+            _first_pairs(
+                _product(left[0], right[0], buffer), left, right, min(threshold, _ALMOST_ONE), firsts, scores
+            )
+    rows = np.flatnonzero(firsts >= 0)
+    return list(zip(firsts[rows].tolist(), rows.tolist(), scores[rows].tolist(), strict=True))

@@ -40,10 +40,10 @@ def _saved_figure(path: str, width: float, height: float) -> Iterator[Figure]:
     with atomic_path(path) as temporary:
         figure.savefig(temporary, format=format)
 
-# %% ../../nbs/internals/cli/figures.ipynb #4098163e
+# %% ../../nbs/internals/cli/figures.ipynb #3d9e70a6
 def plot_words(args: Namespace) -> None:
     with _saved_figure(args.output, 8, 6) as figure:
-        word_map(open_vectors(args), args.words or None, ax=figure.subplots())
+        word_map(open_vectors(args), args.words or None, near=args.near, ax=figure.subplots())
     tell(args, f"Saved the map to {args.output}")
 
 
@@ -58,7 +58,7 @@ def plot_loss(args: Namespace) -> None:
         loss_curve({path: _losses(path) for path in args.models}, ax=figure.subplots())
     tell(args, f"Saved the loss curve to {args.output}")
 
-# %% ../../nbs/internals/cli/figures.ipynb #f82704ff
+# %% ../../nbs/internals/cli/figures.ipynb #825770b1
 _WORDS = ("france", "oil", "navy", "school", "taxes", "freedom")
 _QUERIES = (
     "doctors and hospitals are too expensive",
@@ -84,7 +84,7 @@ def _show_search(vectors: WordVectors, sentences: list[str]) -> None:
     distinct = [sentence for sentence in dict.fromkeys(sentences) if len(sentence) > 40]
     index = SentenceIndex(SentenceEncoder(vectors).fit(distinct)).add(distinct)
     width = max(40, min(shutil.get_terminal_size().columns, 110) - 1)
-    print_line(f"\nNearest of {len(index):,} sentences, by the cosine of their SIF vectors")
+    print_line(f"\nThe best of {len(index):,} sentences, by their words and their SIF vectors")
     for query, hits in zip(_QUERIES, index.search_many(_QUERIES, topn=2), strict=True):
         print_line(f'  "{query}"')
         for hit in hits:

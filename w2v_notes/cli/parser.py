@@ -62,7 +62,7 @@ class Parser(ArgumentParser):
                 hint = with_flags(advice(typed.lstrip("-").replace("-", "_"), names, "{}="), names)
                 self.error(f"there is no option {typed}{hint if '--' in hint else ''}")
 
-# %% ../../nbs/internals/cli/parser.ipynb #7e2c6ff6
+# %% ../../nbs/internals/cli/parser.ipynb #106bb9eb
 class _Once(Action):
     "Refuses a second file or column, which argparse would put in place of the first."
 
@@ -119,11 +119,12 @@ _FORMAT = _argument("--format", metavar=_one_of(FORMATS), help="of the vectors; 
 _LIMIT = _count("--limit", help="read only the first N word vectors")
 _MMAP = _switch("--mmap", help="leave a native file on disk, and skip its checksum")
 _JSON = _switch("--json", help="print the results as JSON")
+_CSV = _switch("--csv", help="print the results as CSV, under a heading")
 _QUIET = _switch("--quiet", help="show no progress; warnings and errors remain")
 _ANY_SAVED = _vectors(help="word vectors, or a saved model, encoder or index")
 _FIGURE = _output(help="the figure: .png, .svg or .pdf")
 
-# %% ../../nbs/internals/cli/parser.ipynb #5061979b
+# %% ../../nbs/internals/cli/parser.ipynb #436c25d3
 def _option_flag(declared: Field) -> Callable:
     check, default = declared.metadata["check"], declared.default
     says_default = default is None or check is flag or "by default" in declared.metadata["meaning"]
@@ -152,6 +153,7 @@ _MODEL = _group(
     *map(_option_flag, fields(TrainingOptions)),
     _switch("--whole-line", help="use the whole line as every word's window, as for baskets"),
 )
+_ROWS = _group(ArgumentParser.add_mutually_exclusive_group, _JSON, _CSV)
 _WORKERS = _count("--workers", help="threads; by default, one for each core")
 _ENCODER = _group(
     methodcaller("add_argument_group", "sentence encoder"),
@@ -170,7 +172,7 @@ _ENCODER = _group(
     _read("--fit-on", help="learn the common component from these lines"),
 )
 
-# %% ../../nbs/internals/cli/parser.ipynb #a1baa10b
+# %% ../../nbs/internals/cli/parser.ipynb #9f8dcaf6
 _TRAIN = [
     _text("corpus", metavar="CORPUS"),
     _output(help="the vectors: .safetensors, or .bin, .txt or .vec for the word2vec formats"),
@@ -186,7 +188,7 @@ _TRAIN = [
     *(_FORMAT, _COLUMN, _SEPARATOR, _ENCODING, _MODEL),
 ]
 _AMONG = _read("--among", help="look only among the words in this file, one on each line")
-_WORD_QUERY = [_topn(default=10), _AMONG, _JSON, _LIMIT, _MMAP, _ENCODING]
+_WORD_QUERY = [_topn(default=10), _AMONG, _ROWS, _LIMIT, _MMAP, _ENCODING]
 _SIMILAR = [
     _vectors(),
     _argument("words", nargs="+", metavar="WORD", help="several words are added together"),
@@ -201,7 +203,12 @@ _ANALOGY = [
     _argument("third", metavar="THIRD", help="a word, such as woman"),
     *_WORD_QUERY,
 ]
-_PHRASES = [_ANY_SAVED, _topn(help="phrases to show; by default, all"), _JSON, _LIMIT]
+_EXPECT = [
+    _read("saved_model", metavar="MODEL", help="a model, from train's --save-model"),
+    _argument("words", nargs="+", metavar="WORD", help="the words or items that are there already"),
+    *(_topn(default=10), _AMONG, _ROWS, _ENCODING),
+]
+_PHRASES = [_ANY_SAVED, _topn(help="phrases to show; by default, all"), _ROWS, _LIMIT]
 _CONVERT = [
     _vectors(),
     _write("output", metavar="OUT", help="the new file, or projector folder"),
@@ -223,9 +230,18 @@ _DISTILL = [
     *(_REVISION, _WORKERS, _COLUMN, _SEPARATOR, _ENCODING),
 ]
 _INDEX = [
-    _vectors(help="word vectors, a saved model or encoder, or an index to add to"),
-    _text("text", metavar="TEXT"),
+    _text(
+        "text",
+        metavar="TEXT",
+        help="folders, tables or files of lines, after any vectors, encoder, or index to add to",
+    ),
     _output(help="the index; it may be the one that is added to"),
+    _argument(
+        "--include",
+        action="append",
+        metavar="PATTERN",
+        help="in a folder, read only files such as '*.md'; may be repeated",
+    ),
     _column("--id-column", help="read each row's id from this column; a known id's text is replaced"),
     *(_LIMIT, _COLUMN, _SEPARATOR, _ENCODING, _ENCODER),
 ]
@@ -236,38 +252,73 @@ _CHOSEN_IDS = [
     _read("--ids-from", help="more ids, one on each line; - is standard input"),
     *(_ID_COLUMN, _SEPARATOR, _ENCODING),
 ]
+_QUERY_FILE = _read("--queries", dest="query_file", help="a file of queries: lines, or a table with --column")
 _SEARCH = [
     _SAVED_INDEX,
-    _argument("queries", nargs="+", metavar="QUERY", help="a sentence; - reads one from each line of input"),
+    _argument(
+        "queries",
+        nargs="*",
+        default=[],
+        metavar="QUERY",
+        help="a sentence; - reads one from each line of input",
+    ),
+    _QUERY_FILE,
     _topn(default=5),
-    _argument("--min-score", type=float, metavar="X", help="leave out hits with a lower cosine"),
+    _argument(
+        "--by", metavar="{words,vectors,both}", help="what to search by; by default, all that the index has"
+    ),
+    _argument("--min-score", type=float, metavar="X", help="leave out hits with a lower score"),
+    _switch("--explain", help="also give the words that made each hit"),
     _read("--among", help="look only among the ids in this file, one on each line"),
-    *(_ID_COLUMN, _JSON, _MMAP, _COLUMN, _SEPARATOR, _ENCODING),
+    _column("--id-column", help="the ids' column in the table of --queries, or failing that of --among"),
+    *(_ROWS, _MMAP, _COLUMN, _SEPARATOR, _ENCODING),
 ]
-_LOOKUP = [_SAVED_INDEX, *_CHOSEN_IDS, _JSON, _MMAP]
+_LOOKUP = [_SAVED_INDEX, *_CHOSEN_IDS, _ROWS, _MMAP]
 _REMOVE = [_SAVED_INDEX, *_CHOSEN_IDS]
+_TEXTS = partial(_read, help="a table, a file of lines, or an index")
+_ROW_IDS = _column("--id-column", help="read each row's id from this column; by default, rows count from 0")
 _DUPLICATES = [
-    _SAVED_INDEX,
-    _argument("--threshold", type=float, default=0.95, metavar="X", help="the lowest cosine of a pair"),
-    *(_JSON, _MMAP),
+    _TEXTS("index", metavar="TEXT"),
+    _argument("--threshold", type=float, default=0.95, metavar="X", help="the lowest score of a copy"),
+    _argument(
+        "--by",
+        metavar="{characters,vectors}",
+        default="characters",
+        help="vectors find paraphrases in an index",
+    ),
+    *(_ROWS, _MMAP, _COLUMN, _ROW_IDS, _SEPARATOR, _ENCODING),
+]
+_MATCH = [
+    _TEXTS("ours", metavar="A"),
+    _TEXTS("theirs", metavar="B", help="the same, in which to find each text of A"),
+    _topn(default=1),
+    _argument("--min-score", type=float, default=0, metavar="X", help="leave out matches with a lower score"),
+    *(_COLUMN, _ROW_IDS),
+    _column("--other-column", action="append", help="B's, if it differs from --column"),
+    _column("--other-id-column", help="B's, if it differs from --id-column"),
+    *(_ROWS, _SEPARATOR, _ENCODING),
 ]
 _EVALUATE = [
     _ANY_SAVED,
     _read_many("--word-pairs", help="lines of two words and a score"),
     _read_many("--analogies", help="lines of four words, under ': section' lines"),
     _read_many("--sts", help="lines of two sentences and a score"),
+    _QUERY_FILE,
+    _column("--id-column", help="the ids' column in the table of --queries; by default, id"),
+    _read("--relevant", help="rows of a query's id, the id of a text that answers it, and perhaps a gain"),
     _count("--restrict-vocab", default=30_000, help="analogies use only the first N words"),
-    *(_JSON, _LIMIT, _COLUMN, _SEPARATOR, _ENCODING, _ENCODER),
+    *(_ROWS, _LIMIT, _COLUMN, _SEPARATOR, _ENCODING, _ENCODER),
 ]
 _PLOT_WORDS = [
     _vectors(),
-    _argument("words", nargs="*", default=[], metavar="WORD", help="by default, the first 50"),
+    _argument("words", nargs="*", default=[], metavar="WORD", help="by default, 50 frequent ones"),
+    _argument("--near", metavar="WORD", help="draw this word and its neighbours"),
     *(_FIGURE, _LIMIT, _ENCODING),
 ]
 _PLOT_LOSS = [_read("models", nargs="+", metavar="MODEL", help="saved models or checkpoints"), _FIGURE]
 _DEMO = [_output(required=False, default="w2v-notes-demo.png", help="the figure")]
 
-# %% ../../nbs/internals/cli/parser.ipynb #9c3dcc02
+# %% ../../nbs/internals/cli/parser.ipynb #62664e01
 _PLOTS = [
     ("words", "figures.plot_words", _PLOT_WORDS, "draw a map of words"),
     ("loss", "figures.plot_loss", _PLOT_LOSS, "draw each epoch's loss"),
@@ -283,15 +334,17 @@ _COMMANDS = [
         _PHRASES,
         "list the phrases that training learnt, with their scores",
     ),
+    ("expect", "word_commands.expect", _EXPECT, "list the words that a model expects beside some others"),
     ("convert", "word_commands.convert", _CONVERT, "write word vectors in another format"),
     ("distill", "sentence_commands.distill", _DISTILL, "fit a fast sentence encoder to a transformer"),
     ("embed", "sentence_commands.embed", _EMBED, "turn each line of text into a row of a .npy file"),
-    ("index", "sentence_commands.index", _INDEX, "make lines of text searchable, or add to an index"),
-    ("search", "index_commands.search", _SEARCH, "list the nearest lines in an index"),
+    ("index", "indexing.index", _INDEX, "make folders, tables or lines searchable, or update an index"),
+    ("search", "index_commands.search", _SEARCH, "list an index's best texts for a query"),
     ("lookup", "index_commands.lookup", _LOOKUP, "print the texts of some ids in an index, or of all"),
     ("remove", "index_commands.remove", _REMOVE, "take some ids and their texts out of an index"),
-    ("duplicates", "index_commands.duplicates", _DUPLICATES, "list an index's pairs of nearly equal texts"),
-    ("evaluate", "scoring.evaluate", _EVALUATE, "score vectors on word pairs, analogies or sentence pairs"),
+    ("match", "pairing.match", _MATCH, "find each text of one list in another"),
+    ("duplicates", "pairing.duplicates", _DUPLICATES, "list the texts that repeat an earlier one"),
+    ("evaluate", "scoring.evaluate", _EVALUATE, "score vectors on benchmarks, or an index on judged queries"),
     ("plot", None, _PLOTS, "draw a map of words, or a loss curve"),
 ]
 

@@ -5,32 +5,38 @@
 # %% auto #0
 __all__ = ['evaluate']
 
-# %% ../../nbs/internals/cli/scoring.ipynb #011de2d4
+# %% ../../nbs/internals/cli/scoring.ipynb #90c8d8b3
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
 from ..base.checks import integer
-from .console import print_json, print_line, printable
+from .console import print_json, print_line, print_records, printable
 from .flags import ENCODER_FLAGS, flag_for, given
+from .index_commands import open_index
 from .paths import open_vectors_beside_text, saved_kind
 from .sentence_commands import open_encoder
-from ..evaluation import analogies, sts, word_similarity
+from ..evaluation import analogies, retrieval, sts, word_similarity
 from ..files.benchmarks import read_analogies, read_sentence_pairs, read_word_pairs
+from ..scoring.retrieval import SearchScore
 from ..scoring.scores import Accuracy, Correlation
 from ..vectors import WordVectors
 
-# %% ../../nbs/internals/cli/scoring.ipynb #6a4ab6c1
+# %% ../../nbs/internals/cli/scoring.ipynb #f32e4ec6
 _READERS = {"word_pairs": read_word_pairs, "analogies": read_analogies, "sts": read_sentence_pairs}
 
 
 def _check_flags(args: Namespace) -> None:
-    if not any(getattr(args, task) for task in _READERS):
-        raise ValueError("there is nothing to score: give --word-pairs, --analogies or --sts")
-    if args.column is not None and not args.fit_on:
+    if bool(args.query_file) != bool(args.relevant):
+        raise ValueError("--queries and --relevant go together")
+    if not (args.relevant or any(getattr(args, task) for task in _READERS)):
         raise ValueError(
-            "--column is for the table in --fit-on; a benchmark's columns are found by their heading"
+            "there is nothing to score: give --word-pairs, --analogies, --sts, or --queries with --relevant"
+        )
+    if args.column is not None and not (args.fit_on or args.query_file):
+        raise ValueError(
+            "--column is for --fit-on or --queries; a benchmark's columns are found by their heading"
         )
     if not args.sts:
         for name in given(args, [*ENCODER_FLAGS, "fit_on"]):
@@ -44,12 +50,24 @@ def _word_vectors(args: Namespace) -> WordVectors:
     return open_vectors_beside_text(args.vectors, args.limit)
 
 
-def _scores(args: Namespace) -> Iterator[tuple[str, str, Accuracy | Correlation]]:
+def _search_scores(args: Namespace) -> Iterator[tuple[str, str, SearchScore]]:
+    if args.vectors is None:
+        raise ValueError("--queries scores an index, so give one in place of --model")
+    reading = given(args, ("column", "id_column", "encoding", "separator"))
+    for by, score in retrieval(open_index(args.vectors), args.query_file, args.relevant, **reading).items():
+        yield f"search by {by}", args.query_file, score
+
+
+def _scores(args: Namespace) -> Iterator[tuple[str, str, Any]]:
     files: list[tuple[str, str, Any]] = [
         (task, path, read(path, args.encoding, args.separator))
         for task, read in _READERS.items()
         for path in getattr(args, task)
     ]
+    if args.relevant:
+        yield from _search_scores(args)
+    if not files:
+        return
     if args.sts:
         encoder, unfitted = open_encoder(args)
     vectors = encoder.vectors if args.sts else _word_vectors(args)
@@ -66,8 +84,10 @@ def _scores(args: Namespace) -> Iterator[tuple[str, str, Accuracy | Correlation]
         except ValueError as error:
             raise ValueError(f"scoring {path}: {error}") from None
 
-# %% ../../nbs/internals/cli/scoring.ipynb #644155b2
-def _as_json(score: Accuracy | Correlation) -> dict[str, Any]:
+# %% ../../nbs/internals/cli/scoring.ipynb #75e4ebc1
+def _as_json(score: Accuracy | Correlation | SearchScore) -> dict[str, Any]:
+    if isinstance(score, SearchScore):
+        return score._asdict()
     if isinstance(score, Correlation):
         return asdict(score)
     shown = {
@@ -83,7 +103,16 @@ def evaluate(args: Namespace) -> None:
     _check_flags(args)
     if args.json:
         print_json([{"task": task, "file": path, **_as_json(score)} for task, path, score in _scores(args)])
-        return
-    for _, path, score in _scores(args):
-        for line in f"{path}: {score}".split("\n"):
-            print_line(printable(line))
+    elif args.csv:
+        found = [(task, path, _as_json(score)) for task, path, score in _scores(args)]
+        rows = [
+            (task, path, *pair)
+            for task, path, each in found
+            for pair in each.items()
+            if pair[0] != "sections"
+        ]
+        print_records(args, ("task", "file", "measure", "value"), rows)
+    else:
+        for task, path, score in _scores(args):
+            for line in f"{path if task in _READERS else task}: {score}".split("\n"):
+                print_line(printable(line))

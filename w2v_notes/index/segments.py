@@ -5,17 +5,17 @@
 # %% auto #0
 __all__ = ['Strings', 'SEGMENT_ROWS', 'text_of', 'Segment', 'edges_of', 'postings_of', 'labelled', 'appended', 'Contents']
 
-# %% ../../nbs/internals/index/segments.ipynb #9a862c11
+# %% ../../nbs/internals/index/segments.ipynb #f931b96a
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, reduce
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, compress, pairwise
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from ..base.parallel import map_in_order
-from ..base.strings import LINE_MARK, from_utf8, to_utf8
+from ..base.strings import LINE_MARK, from_utf8, split_strings, to_utf8
 from .ids import Id, Ids
 from .postings import Postings, merged, terms_in, with_part
 from .words import WordSearch
@@ -106,7 +106,7 @@ def appended(segments: Sequence[Segment], new: Segment) -> list[Segment]:
         new = _joined(kept.pop(), new)
     return [*kept, new]
 
-# %% ../../nbs/internals/index/segments.ipynb #77b3112a
+# %% ../../nbs/internals/index/segments.ipynb #4d320926
 class Contents:
     "Segments, their postings, which of their rows are `live`, and the next default id."
 
@@ -147,6 +147,12 @@ class Contents:
         at = bisect_right(self.edges, row) - 1
         segment, i = self.segments[at], row - self.edges[at]
         return segment.ids.at(i), segment.text(i)
+
+    def entries(self) -> tuple[list[Id], list[str]]:
+        "The ids and the texts of all the live rows."
+        ids = [each for segment, live in self.masks() for each in compress(segment.ids.tolist(), live)]
+        texts = (compress(split_strings(segment.block(), LINE_MARK), live) for segment, live in self.masks())
+        return ids, list(chain.from_iterable(texts))
 
     def vectors(self, rows: np.ndarray, size: int) -> np.ndarray:
         out = np.empty((len(rows), size), np.float32)

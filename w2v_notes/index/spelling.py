@@ -34,7 +34,7 @@ class Alike(NamedTuple):
     def words(self) -> np.ndarray:
         return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
 
-# %% ../../nbs/internals/index/spelling.ipynb #03cabe35
+# %% ../../nbs/internals/index/spelling.ipynb #3d53ded8
 @kernel
 def _alike(asked: tuple, known_runs: np.ndarray, own: np.ndarray, least: np.ndarray, held: tuple) -> tuple:
     (runs, offsets), (starts, holders, sizes) = asked, held
@@ -63,15 +63,20 @@ def _alike(asked: tuple, known_runs: np.ndarray, own: np.ndarray, least: np.ndar
     return ends, np.array(terms), np.array(likeness)
 
 
-def spelt_alike(words: Terms, parts: list[Postings]) -> list[Alike]:
-    "For each of `parts`, its terms that are like each of `words`."
+def spelt_alike(words: Terms, parts: list[Postings], holders: list[np.ndarray]) -> list[Alike]:
+    "For each of `parts`, whose terms have so many `holders`, the terms that are like each of `words`."
     spellings, own_runs = words.spellings(), Terms()
-    asked, least = own_runs.add(runs_in(spellings)), np.array(list(map(least_likeness, words.words())))
-    word_tokens, run_tokens = scan_marked(spellings), scan_marked(own_runs.spellings())
+    asked, word_tokens = own_runs.add(runs_in(spellings)), scan_marked(spellings)
+    run_tokens, owns = scan_marked(own_runs.spellings()), [part.terms.find(word_tokens).ids for part in parts]
+    is_held = np.zeros(len(words), bool)
+    for own, held in zip(owns, holders, strict=True):
+        is_held[own >= 0] |= held[own[own >= 0]] > 0
+    least = np.array(list(map(least_likeness, words.words(), is_held.tolist())))
 
-    def among(part: Postings) -> Alike:
+    def among(part: Postings, own: np.ndarray) -> Alike:
         runs, sizes = part.runs
-        known_runs, own = runs.terms.find(run_tokens).ids, part.terms.find(word_tokens).ids
-        return Alike(*_alike(asked[:2], known_runs, own, least, (runs.starts, runs.rows, sizes)))
+        return Alike(
+            *_alike(asked[:2], runs.terms.find(run_tokens).ids, own, least, (runs.starts, runs.rows, sizes))
+        )
 
-    return list(map(among, parts))
+    return list(map(among, parts, owns))

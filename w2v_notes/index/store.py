@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['Store', 'pack_contents', 'unpack_contents']
 
-# %% ../../nbs/internals/index/store.ipynb #e8de5db4
+# %% ../../nbs/internals/index/store.ipynb #db936861
 import threading
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -17,8 +17,9 @@ from ..files.native import NativeFile, Packing
 from .ids import IdRows, Ids, as_ids
 from .postings import Postings, pack_postings, unpack_postings
 from .segments import Contents, Segment, Strings, edges_of, labelled, postings_of
+from .sources import Source, pack_sources, without
 
-# %% ../../nbs/internals/index/store.ipynb #8c479468
+# %% ../../nbs/internals/index/store.ipynb #8e68e7e7
 @kernel
 def _live_rows(rows: np.ndarray, live: np.ndarray) -> np.ndarray:
     "`rows`, with -1 for each that is removed or out of range."
@@ -28,12 +29,25 @@ def _live_rows(rows: np.ndarray, live: np.ndarray) -> np.ndarray:
     return kept
 
 
+_NO_IDS = as_ids([])
+
+
 class Store:
     "An index's present `contents`, which threads change one at a time."
 
-    def __init__(self, contents: Contents) -> None:
-        self.contents, self._lock = contents, threading.Lock()
+    def __init__(self, contents: Contents, sources: Mapping[str, Source] | None = None) -> None:
+        self.contents, self.sources, self._lock = contents, dict(sources or {}), threading.Lock()
         self._id_rows: IdRows | None = None
+
+    def owned(self, name: str) -> frozenset[str]:
+        "The ids that came from the source `name`."
+        return self.sources[name].ids if name in self.sources else frozenset()
+
+    def pack(self) -> Packing:
+        with self._lock:
+            contents, sources = self.contents, self.sources
+        (arrays, metadata), (more_arrays, more_metadata) = pack_contents(contents), pack_sources(sources)
+        return arrays | more_arrays, metadata | more_metadata
 
     def find(self, ids: Ids) -> tuple[Contents, np.ndarray]:
         "The present contents, and the row of each id in them, or -1."
@@ -55,18 +69,30 @@ class Store:
         mask[rows] = True
         return contents, mask[:-1]
 
-    def add(self, segments: Sequence[Segment], ids: Ids | None) -> None:
+    def add(
+        self,
+        segments: Sequence[Segment],
+        ids: Ids | None,
+        remove: Ids = _NO_IDS,
+        owner: Mapping[str, Source] | None = None,
+    ) -> None:
+        "Add `segments` and `remove` other ids, in one step. The ids leave any source but their `owner`."
         postings = postings_of(segments)
         with self._lock:
-            if ids is None:
-                ids = self._default_ids(edges_of(segments)[-1])
-            added = labelled(segments, ids)
-            replaced = self._rows(ids)
+            ids = ids or self._default_ids(edges_of(segments)[-1])
+            added, replaced = labelled(segments, ids), np.append(self._rows(ids), self._rows(remove))
             self._change(replaced[replaced >= 0], added, postings)
+            if owner:
+                self.sources = without(self.sources, chain(*(each.ids for each in owner.values()))) | without(
+                    owner, ()
+                )
+            elif self.sources:
+                self.sources = without(self.sources, ids.tolist())
 
     def remove(self, ids: Ids) -> None:
         with self._lock:
             self._change(_all_found(ids, self._rows(ids)))
+            self.sources = self.sources and without(self.sources, ids.tolist())
 
     def _default_ids(self, count: int) -> Ids:
         ids = as_ids(range(self.contents.next_id, self.contents.next_id + count))

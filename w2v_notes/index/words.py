@@ -47,7 +47,7 @@ def _queries(bags: Bags, weights: np.ndarray, is_sole: np.ndarray, words: Terms)
     sole[places[np.array(list(map(is_code, words.words(ids[places]))), bool)]] = 1
     return Queries(np.searchsorted(owners, np.arange(len(bags.offsets))), ids, shares, sole)
 
-# %% ../../nbs/internals/index/words.ipynb #6aef5c32
+# %% ../../nbs/internals/index/words.ipynb #a3630fad
 class WordSearch:
     "BM25 over the rows of `postings` that the mask `live` marks."
 
@@ -62,7 +62,7 @@ class WordSearch:
 
     def ask(self, texts: list[str]) -> Asked:
         words, bags = read_terms(texts)
-        alike = spelt_alike(words, self.postings)
+        alike = spelt_alike(words, self.postings, self._holders)
         holders, exact_holders = self._holders_of(alike, len(words))
         return Asked(_queries(bags, idf(holders, self.texts), exact_holders == 1, words), words, alike)
 

@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['TokenRows', 'UnknownWordError', 'unknown_word']
 
-# %% ../../nbs/internals/text/lookup.ipynb #6e456278
+# %% ../../nbs/internals/text/lookup.ipynb #fa912888
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property, partial
 from itertools import islice
@@ -39,10 +39,11 @@ from w2v_notes.text.tokenizers import (
     fold,
     is_sentence_mark,
     is_word_character,
+    token_list,
 )
 from .whole_tokens import with_whole_tokens
 
-# %% ../../nbs/internals/text/lookup.ipynb #1762cf51
+# %% ../../nbs/internals/text/lookup.ipynb #a87722ce
 def _drops_a_sign(word: str, spelling: str) -> bool:
     "Whether `spelling` lacks a sign that `word` has, other than a sentence's punctuation."
     lost = set(fold(word)) - set(fold(spelling))
@@ -83,6 +84,10 @@ class TokenRows:
         "Each word's vector, made from its rows of `matrix`. It may share the matrix's memory."
         return matrix[: len(self.words)]
 
+    def typed_vector(self, matrix: np.ndarray, word: str) -> np.ndarray | None:
+        "The vector of one typed `word`, made from its rows of `matrix`, if it has any."
+        return None if (row := self.find(word)) is None else matrix[row]
+
     def builder_from(self, matrix: np.ndarray) -> WordBuilder | None:
         "What builds other words from a copy of the rows of `matrix` that it needs, if any can."
         return None
@@ -116,6 +121,20 @@ class TokenRows:
         if (row := self.keys.caseless_row(word)) is None and (row := self.find(word)) is not None:
             return self.keys.caseless_row(self.words[row])
         return row
+
+    def mask(self, among: Iterable | None) -> np.ndarray:
+        "Which words are `among` some typed ones. None stands for all."
+        if isinstance(among, str):
+            raise TypeError(f"among must be a list of words, not one string: try {among[:60]!r}.split()")
+        mask = np.full(len(self.words), among is None)
+        mask[
+            [
+                row
+                for row in map(self.find, token_list(iter(among)) if among is not None else ())
+                if row is not None
+            ]
+        ] = True
+        return mask
 
     def built_vector(self, word: str) -> np.ndarray | None:
         "A vector for a typed `word` from its n-grams, if any of them has a row."

@@ -41,7 +41,7 @@ def assign_rows(
     ranks = np.argsort(np.argsort(-uses, kind="stable")).astype(np.int32)
     return BucketRows(scheme, np.column_stack([used, ranks[places]])), ranks[: len(words)]
 
-# %% ../../nbs/internals/text/subwords.ipynb #b3b9a88e
+# %% ../../nbs/internals/text/subwords.ipynb #18ff93af
 class SubwordRows(TokenRows):
     "The `TokenRows` of a model that is trained with n-grams."
 
@@ -60,6 +60,12 @@ class SubwordRows(TokenRows):
 
     def word_vectors(self, matrix: np.ndarray) -> np.ndarray:
         return WordBuilder(self.buckets, matrix).build(self.words, matrix[self.own])
+
+    def typed_vector(self, matrix: np.ndarray, word: str) -> np.ndarray | None:
+        builder = WordBuilder(self.buckets, matrix)
+        if (row := self.find(word)) is None:
+            return vector if (vector := builder.build([self.tokenizer.respell(word)])[0]).any() else None
+        return builder.build([self.words[row]], matrix[self.own[[row]]])[0]
 
     def builder_from(self, matrix: np.ndarray) -> WordBuilder:
         kept, rows = np.unique(self.pairs[:, 1], return_inverse=True)

@@ -1,0 +1,150 @@
+"""Following a folder or a table, in the library and the command."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from command_line import as_json, error, ok, run
+from hypothesis import given
+from hypothesis import strategies as st
+from sentence_examples import word_vectors
+
+from w2v_notes import SentenceIndex
+from w2v_notes.files.passages import PASSAGE_LENGTH, passages
+
+TABLE = {"column": "text", "id_column": "id"}
+
+
+@pytest.fixture(autouse=True)
+def docs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("docs/api").mkdir(parents=True)
+    Path("docs/a.md").write_text("# Cats\n\nThe cat purrs.\n\nDogs\n----\nThey bark.\n")
+    Path("docs/api/B.TXT").write_text("\nA secretword.\n")
+
+
+def held(index):
+    return {each: index[each] for each in index}
+
+
+LINES = st.sampled_from(
+    ["", "# Title", "text", "  code", "```", "---", "word " * 150, "Long one. " * 400, "長" * 3000]
+)
+
+
+@given(st.lists(LINES, max_size=12))
+def test_passages_lose_nothing_and_start_where_they_say(lines):
+    found = list(passages(lines))
+    assert "".join("".join(text for _, text in found).split()) == "".join("".join(lines).split())
+    assert len(dict(found)) == len(found) and all(len(text) <= 2 * PASSAGE_LENGTH + 1 for _, text in found)
+    for place, text in found:
+        line, column = map(int, f"{place}:1".split(":")[:2])
+        assert "\n".join(lines[line - 1 :])[column - 1 :].lstrip(" ").startswith(text)
+
+
+def test_only_what_changed_is_touched():
+    index = SentenceIndex().add(["mine"], ids=["docs/own.md:1"]).sync("docs")
+    assert list(index) == ["docs/own.md:1", "docs/a.md:1", "docs/a.md:5", "docs/api/B.TXT:2"]
+    index.save("index")
+    Path("docs/a.md").write_text("# Cats\n\nThe cat purrs.\n\nDogs\n----\nThey howl.\n# New\nText")
+    Path("docs/api/B.TXT").unlink()
+    for spelling, counts in [("./docs/", (1, 1, 1, 1)), (Path("docs").resolve(), (0, 0, 0, 3))]:
+        (index := SentenceIndex.load("index").sync(spelling)).save("index")
+        assert index.last_sync == (*counts, {})
+    assert held(index) == held(SentenceIndex().sync("docs")) | {"docs/own.md:1": "mine"}
+    assert not any(word in Path("index").read_bytes() for word in (b"secretword", b"B.TXT", b"bark"))
+
+
+def test_each_pattern_follows_its_own_files():
+    index = SentenceIndex().sync("docs", include="*.md").sync("docs", include=["api/**/*.txt"])
+    shutil.rmtree("docs/api")
+    assert len(index.sync("docs", include="*.md")) == 3 and len(index.sync("docs", include="*.txt")) == 2
+    with pytest.raises(ValueError, match="include="):
+        index.sync("docs", include="*.rst")
+
+
+def test_binary_hidden_and_linked_files_are_skipped_and_counted():
+    Path("outside.md").write_text("private")
+    Path("docs/.git").mkdir()
+    for name, content in {
+        "logo.png": b"\x89PNG\r\n\x1a\n\0\0",
+        ".env": b"private",
+        ".git/x": b"private",
+    }.items():
+        Path("docs", name).write_bytes(content)
+    Path("docs/link.md").symlink_to("../outside.md"), Path("docs/up").symlink_to("..")
+    index = SentenceIndex().sync("docs")
+    assert len(index) == 3 and index.search("private") == []
+    assert repr(index.last_sync).endswith("skipped 2 hidden, 2 link, 1 binary")
+
+
+def test_a_file_in_another_encoding_keeps_its_passages():
+    index = SentenceIndex().sync("docs")
+    Path("docs/a.md").write_bytes("café au lait".encode("latin-1"))
+    with pytest.warns(UserWarning, match="encoding="):
+        assert len(index.sync("docs")) == 3
+    assert index.sync("docs", encoding="latin-1")["docs/a.md:1"] == "café au lait"
+
+
+def test_a_missing_or_unreadable_folder_removes_nothing(monkeypatch):
+    index, scandir = SentenceIndex().sync("docs"), os.scandir
+
+    def refuse(path):
+        if "api" in path:
+            raise PermissionError(13, "Permission denied", path)
+        return scandir(path)
+
+    with monkeypatch.context() as patch, pytest.raises(PermissionError):
+        patch.setattr(os, "scandir", refuse)
+        index.sync("docs")
+    os.rename("docs", "moved")
+    with pytest.raises(FileNotFoundError):
+        index.sync("docs")
+    assert len(index) == 3
+
+
+def test_a_source_may_move_but_another_of_its_name_is_refused():
+    index = SentenceIndex().sync("docs")
+    shutil.copytree("docs", "other/docs")
+    os.chdir("other")
+    with pytest.raises(ValueError, match="another 'docs'"):
+        index.sync("docs")
+    shutil.rmtree("../docs")
+    assert index.sync("docs").last_sync == (0, 0, 0, 3, {})
+
+
+@pytest.mark.parametrize("own", [99, "own"])
+def test_a_table_is_followed_by_its_ids(own):
+    Path("t.csv").write_text("id,text\n1,one\n2,two\n3,three\n")
+    index = SentenceIndex().add(["mine"], ids=[own]).sync("t.csv", **TABLE)
+    index.add(["mine now"], ids=[type(own)(3)])
+    Path("t.csv").write_text("id,text\n4,four\n2,TWO\n")
+    assert sorted(held(index.sync("t.csv", **TABLE)).values()) == ["TWO", "four", "mine", "mine now"]
+    Path("u.csv").write_text("id,text\n4,other\n")
+    with pytest.raises(ValueError, match=r"came from t\.csv"):
+        index.sync("u.csv", **TABLE)
+
+
+@pytest.mark.parametrize("command", ["index docs -o docs/index", "index v docs -o docs/index --components 0"])
+def test_the_command_can_be_run_again(command):
+    word_vectors().save("v")
+    ok(command)
+    Path("docs/a.md").write_text("# Cats\nThe cat sleeps.")
+    assert "Added 0, replaced 1, removed 1, kept 1; skipped 1 binary" in run(command).err
+    assert as_json("search docs/index sleep")[0]["hits"][0]["id"] == "docs/a.md:1"
+    assert len(as_json("lookup docs/index")) == 2
+    word_vectors(7).save("w")
+    assert "made in another way" in error("index w docs -o docs/index")
+
+
+def test_a_table_given_after_an_index_only_adds():
+    flags = "-o index --column text --id-column id"
+    for command, row, ids in [
+        ("t.csv", "1,a", ["1"]),
+        ("t.csv", "2,b", ["2"]),
+        ("index t.csv", "3,c", ["2", "3"]),
+    ]:
+        Path("t.csv").write_text(f"id,text\n{row}\n")
+        ok(f"index {command} {flags}")
+        assert list(SentenceIndex.load("index")) == ids
