@@ -61,10 +61,10 @@ class Duplicate(NamedTuple):
     second_id: int | str
     score: float
 
-# %% ../nbs/api/search.ipynb #cba84e53
+# %% ../nbs/api/search.ipynb #cc6e0271
 _VERSION = 4
 _WAYS = ("words", "vectors", "both")
-_WORD_QUERIES = 2048  # To a thread.
+_WORD_QUERIES = 1024  # To a thread.
 _SAVING = threading.Lock()
 # SciPy is not imported until these need it.
 _matches, _copies = deferred("index.matching:matches"), deferred("index.matching:copies")

@@ -71,7 +71,7 @@ def ours(texts, threshold):
 
 
 def blocked_product(texts):
-    """Every pair that reaches the threshold, from the half of the product below the diagonal, on 2 threads."""
+    """Every pair that reaches the threshold, from the half of the product below the diagonal."""
     rows = tfidf(texts, analyzer="char_wb", sublinear_tf=True)
     blocks = {start: rows[start : start + 2000].T.tocsr() for start in range(0, len(texts), 2000)}
 

@@ -204,7 +204,7 @@ def test_sentences_come_from_a_column():
     ok("embed v - --column text --encoding cp949 --components 1 -o rows.npy", Path("a.csv").read_bytes())
     assert np.array_equal(np.load("rows.npy"), rows)
     ok("index v a.csv --column text --encoding cp949 -o index")
-    [result] = as_json("search index - --column 1", table([texts[7]], heading=None).encode())
+    [result] = as_json("search index - --column 1 --by vectors", table([texts[7]], heading=None).encode())
     assert result["hits"][0]["text"] == texts[7]
     assert "no column 'body'" in error("embed v a.csv --column body --encoding cp949 -o other.npy")
 

@@ -179,5 +179,5 @@ def test_damaged_postings_never_crash(tmp_path):
     with pytest.raises(ValueError, match="damaged"):
         SentenceIndex.load(path)
     save_native(path, "index", 4, file.arrays | {"holders.0": np.int32([0, 10**9, 0, 1])}, file.metadata)
-    with pytest.raises(IndexError):
+    with pytest.raises(ValueError, match="damaged"):
         SentenceIndex.load(path).search("a")

@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['as_cell', 'JsonTable', 'ArrowTable', 'arrow_table', 'text_table', 'open_table', 'is_headless', 'stripped']
 
-# %% ../../nbs/internals/files/tables.ipynb #91d60e24
+# %% ../../nbs/internals/files/tables.ipynb #1651a37c
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from typing import Any
 
 from ..base.checks import PathLike, as_path, import_extra, is_missing
@@ -36,7 +36,7 @@ def as_cell(value: Any) -> Any:
         return value
     return None if is_missing(value) else str(value)
 
-# %% ../../nbs/internals/files/tables.ipynb #d1e6ea33
+# %% ../../nbs/internals/files/tables.ipynb #d6ebebdd
 class _Decimal(str):
     "A JSON number with a point, as written."
 
@@ -68,7 +68,8 @@ class JsonTable:
 
     def names(self) -> list[str]:
         "The fields of the first record, whole or not."
-        line = next(line for _, line in self._lines if _JSON_OBJECT.match(line))
+        self._lines, lines = tee(self._lines)
+        line = next(line for _, line in lines if _JSON_OBJECT.match(line))
         return list(dict.fromkeys(re.findall(r'[{,]\s*"([^"\\]*)"\s*:', line)))
 
     def select(self, columns: Sequence[ColumnChoice]) -> Iterator[Row]:

@@ -20,7 +20,7 @@ from ..base.jit import kernel, prefetch, read_only, subroutine
 from ..base.strings import LINE_MARK, from_utf8, pack_strings, split_strings, to_utf8
 from ..text.characters import PADDING, load_eight
 
-# %% ../../nbs/internals/index/ids.ipynb #2cdd3bf1
+# %% ../../nbs/internals/index/ids.ipynb #d5531bb5
 Id = int | str
 
 
@@ -46,7 +46,7 @@ class Ids(NamedTuple):
 
     def at(self, i: int) -> Id:
         if self.offsets is None:
-            return int(self.values[i])
+            return self.values.item(i)
         return from_utf8(self.values[self.offsets[i] : self.offsets[i + 1] - 1].tobytes())
 
     def tolist(self) -> list:

@@ -13,7 +13,7 @@ from typing import Self
 
 import numpy as np
 
-from ..base.jit import jit, kernel, read_only
+from ..base.jit import kernel, read_only
 from ..base.strings import TOKEN_MARK
 from ..bm25 import bare_letters
 from ..files.native import NativeFile
@@ -82,7 +82,7 @@ def _inverted(ids: np.ndarray, lengths: np.ndarray, terms: int) -> _Lists:
         at += lengths[row]
     return starts, rows, counts
 
-# %% ../../nbs/internals/index/postings.ipynb #08ecf75c
+# %% ../../nbs/internals/index/postings.ipynb #fdb08307
 _ARRAYS = {
     "terms": np.uint8,
     "starts": np.int64,
@@ -100,7 +100,6 @@ class Postings:
             read_only(each, kind, None) for each, kind in zip(arrays, _ARRAYS.values(), strict=True)
         )
         self.spellings, self.starts, self.rows, self.counts, self.lengths = self.arrays
-        self.lists = self.starts, self.rows, self.counts
 
     @classmethod
     def of(cls, batches: Iterable[Tokens]) -> Self:
@@ -110,6 +109,13 @@ class Postings:
         lengths = np.concatenate([each.lengths for each in bags]).astype(np.int32)
         lists = _inverted(np.concatenate([each.ids for each in bags]), lengths, len(terms))
         return cls(np.frombuffer(terms.spellings(), np.uint8), *lists, lengths)
+
+    @cached_property
+    def lists(self) -> _Lists:
+        "The arrays that kernels may trust."
+        if len(self.rows) and self.rows.view(np.uint32).max() >= len(self.lengths):
+            raise ValueError("the index is damaged: its words point outside it")
+        return self.starts, self.rows, self.counts
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -130,10 +136,10 @@ class Postings:
         "How many of the rows that the mask `live` marks hold each term."
         if live.all() or not len(self.rows):
             return np.diff(self.starts)
-        return np.add.reduceat(live[self.rows], self.starts[:-1], dtype=np.int64)
+        return np.add.reduceat(live[self.lists[1]], self.starts[:-1], dtype=np.int64)
 
-# %% ../../nbs/internals/index/postings.ipynb #0ea7be9f
-@jit
+# %% ../../nbs/internals/index/postings.ipynb #66f1cc71
+@kernel
 def _copy_lists(old: _Lists, terms: np.ndarray, new_rows: np.ndarray, new: _Lists) -> None:
     "Append each old list to that of its new term. `new` has the next free place in each, for their starts."
     (starts, rows, counts), (places, all_rows, all_counts) = old, new

@@ -5,16 +5,17 @@
 # %% auto #0
 __all__ = ['Queries', 'Part', 'score_all', 'score_best']
 
-# %% ../../nbs/internals/index/scoring.ipynb #0648e764
+# %% ../../nbs/internals/index/scoring.ipynb #86b387c3
 from typing import NamedTuple
 
 import numpy as np
+from numba import uint64
 
 from ..base.best import replace_worst
-from ..base.jit import jit
+from ..base.jit import kernel
 from .spelling import Alike
 
-# %% ../../nbs/internals/index/scoring.ipynb #3442abb6
+# %% ../../nbs/internals/index/scoring.ipynb #28643438
 class Queries(NamedTuple):
     "Query q has the entries `offsets[q]:offsets[q + 1]`, one for each different word, heaviest first."
 
@@ -32,141 +33,155 @@ class Part(NamedTuple):
     counts: np.ndarray
     halves: np.ndarray
 
-
+# %% ../../nbs/internals/index/scoring.ipynb #f9704dfa
 class _Tally(NamedTuple):
-    "Room to add up one query: each row's score, one word's mentions, and lists of the rows that have either."
+    "Each row's slot; and for each slot its row, that row's `half_count`, its score, and one word's mentions."
 
+    slots: np.ndarray
+    rows: np.ndarray
+    halves: np.ndarray
     scores: np.ndarray
     mentions: np.ndarray
-    scored: np.ndarray
-    mentioned: np.ndarray
 
 
-@jit
-def _new_tally(scores: np.ndarray) -> _Tally:
-    room = len(scores) + 1
-    return _Tally(scores, np.zeros(len(scores)), np.empty(room, np.int32), np.empty(room, np.int32))
+@kernel
+def _new_tally(size: int) -> _Tally:
+    room = size + 2
+    return _Tally(
+        np.zeros(size, np.uint32),
+        np.empty(room, np.uint32),
+        np.empty(room, np.float32),
+        np.empty(room),
+        np.empty(room),
+    )
 
-# %% ../../nbs/internals/index/scoring.ipynb #3c6891e6
-@jit
-def _gather(part: Part, alike: Alike, word: int, tally: _Tally) -> int:
-    "Add up the mentions of `word`, and give the number of rows that have any."
-    count, mentions, mentioned = 0, tally.mentions, tally.mentioned
+
+@kernel
+def _meet(part: Part, term: int, amount: float, tally: _Tally, used: int) -> int:
+    "Add `amount` for each mention of `term`, and give the number of slots then `used`."
+    (starts, rows, counts, halves), (slots, own_rows, own_halves, scores, mentions) = part, tally
+    for place in range(uint64(starts[term]), uint64(starts[term + 1])):
+        row, free = np.uint32(rows[place]), uint64(used)
+        own_rows[free], own_halves[free], scores[free], mentions[free] = row, halves[row], 0, 0
+        is_new = slots[row] == 0
+        slots[row] = slot = np.uint32(slots[row] + is_new * free)
+        mentions[slot] += amount * counts[place]
+        used += is_new
+    return used
+
+# %% ../../nbs/internals/index/scoring.ipynb #bb390a18
+@kernel
+def _saturate(weight: float, tally: _Tally, used: int) -> None:
+    scores, mentions, halves = tally.scores[1:used], tally.mentions[1:used], tally.halves[1:used]
+    for slot in range(len(scores)):
+        scores[slot] += weight * (mentions[slot] / (mentions[slot] + halves[slot]))
+        mentions[slot] = 0
+
+
+@kernel
+def _add_word(part: Part, alike: Alike, word: int, weight: float, tally: _Tally, used: int) -> int:
     for at in range(alike.starts[word], alike.starts[word + 1]):
-        term, likeness = alike.terms[at], np.float64(alike.likeness[at])
-        for place in range(part.starts[term], part.starts[term + 1]):
-            row = np.uint32(part.rows[np.uint64(place)])
-            mentioned[np.uint64(count)] = row
-            count += mentions[row] == 0
-            mentions[row] += likeness * part.counts[np.uint64(place)]
-    return count
+        used = _meet(part, alike.terms[at], np.float64(alike.likeness[at]), tally, used)
+    _saturate(weight, tally, used)
+    return used
 
 
-@jit
-def _add_word(part: Part, alike: Alike, word: int, weight: float, tally: _Tally, scored: int) -> int:
-    "Add `word` to the scores of all its rows, and give the new number of rows that are `scored`."
-    scores, mentions = tally.scores, tally.mentions
-    for at in range(_gather(part, alike, word, tally)):
-        row = np.uint32(tally.mentioned[at])
-        tally.scored[np.uint64(scored)] = row
-        scored += scores[row] == 0
-        scores[row] += weight * (mentions[row] / (mentions[row] + part.halves[row]))
-        mentions[row] = 0
-    return scored
-
-
-@jit
-def _add_bonus(part: Part, alike: Alike, queries: Queries, q: int, tally: _Tally) -> int:
-    "Start the scores with the bonus, and give the number of rows that have one."
-    scored = 0
+@kernel
+def _start_with_bonus(part: Part, alike: Alike, queries: Queries, q: int, tally: _Tally) -> int:
+    used = 1
     for entry in range(queries.offsets[q], queries.offsets[q + 1]):
         word = queries.words[entry]
         for at in range(alike.starts[word], alike.starts[word + 1] if queries.sole[entry] else 0):
             if alike.likeness[at] == 1:
+                used = _meet(part, alike.terms[at], 0.0, tally, used)
                 for row in part.rows[part.starts[alike.terms[at]] : part.starts[alike.terms[at] + 1]]:
-                    tally.scored[scored] = row
-                    scored += tally.scores[row] == 0
-                    tally.scores[row] += queries.sole[entry]
-    for row in tally.scored[:scored]:
-        tally.scores[row] = 2 * min(tally.scores[row], 1.0) ** 4
-    return scored
+                    tally.scores[tally.slots[row]] += queries.sole[entry]
+    for slot in range(1, used):
+        tally.scores[slot] = 2 * min(tally.scores[slot], 1.0) ** 4
+    return used
 
 
-@jit
+@kernel
 def score_all(part: Part, alike: Alike, queries: Queries, q: int, out: np.ndarray) -> None:
-    "Fill `out`, which must be zeros, with every row's score for query `q`."
-    tally = _new_tally(out)
-    scored = _add_bonus(part, alike, queries, q, tally)
+    "Put the scores for query `q` in `out`, for each row that has one."
+    tally = _new_tally(len(out))
+    used = _start_with_bonus(part, alike, queries, q, tally)
     for entry in range(queries.offsets[q], queries.offsets[q + 1]):
-        scored = _add_word(part, alike, queries.words[entry], queries.weights[entry], tally, scored)
+        used = _add_word(part, alike, queries.words[entry], queries.weights[entry], tally, used)
+    for slot in range(1, used):
+        out[tally.rows[slot]] = tally.scores[slot]
 
-# %% ../../nbs/internals/index/scoring.ipynb #163fb049
-@jit
-def _add_to_scored(part: Part, alike: Alike, word: int, weight: float, tally: _Tally, scored: int) -> None:
-    "Add `word` to the rows that have a score already."
-    for row in tally.scored[:scored]:
-        mentions = 0.0
-        for at in range(alike.starts[word], alike.starts[word + 1]):
-            place, size = part.starts[alike.terms[at]], part.starts[alike.terms[at] + 1]
-            size -= place
+# %% ../../nbs/internals/index/scoring.ipynb #a8372678
+_LOOK_UP_COST = 100  # In postings read in order.
+
+
+@kernel
+def _add_to_candidates(part: Part, alike: Alike, word: int, weight: float, tally: _Tally, used: int) -> None:
+    (starts, rows, counts, _), (slots, candidates, _, _, mentions) = part, tally
+    for at in range(alike.starts[word], alike.starts[word + 1]):
+        start, stop = uint64(starts[alike.terms[at]]), uint64(starts[alike.terms[at] + 1])
+        likeness = np.float64(alike.likeness[at])
+        if stop - start < _LOOK_UP_COST * used:
+            for place in range(start, stop):
+                slot = slots[np.uint32(rows[place])]
+                if slot:
+                    mentions[slot] += likeness * counts[place]
+            continue
+        for candidate in range(1, used):
+            row, place, size = candidates[candidate], start, stop - start
             while size > 1:  # A binary search with no branch to mispredict.
-                half = size >> 1
-                place += half * (part.rows[np.uint64(place + half)] <= row)
+                half = size >> uint64(1)
+                place += half * uint64(rows[place + half] <= row)
                 size -= half
-            if part.rows[place] == row:
-                mentions += np.float64(alike.likeness[at]) * part.counts[place]
-        tally.scores[row] += weight * (mentions / (mentions + part.halves[row]))
+            mentions[candidate] += likeness * counts[place] * (rows[place] == row)
+    _saturate(weight, tally, used)
 
 
-@jit
-def _floor(tally: _Tally, scored: int, allowed: np.ndarray, heap: np.ndarray, rows: np.ndarray) -> float:
-    "A score that enough rows have reached to fill the `heap`."
-    heap, rows = heap.copy(), rows.copy()
-    for row in tally.scored[:scored]:
-        if tally.scores[np.uint32(row)] > heap[0] and allowed[row]:
-            replace_worst(heap, rows, tally.scores[row], row)
+@kernel
+def _offer(
+    tally: _Tally, used: int, allowed: np.ndarray, first: int, heap: np.ndarray, rows: np.ndarray
+) -> float:
+    "Offer the scores so far to a heap, and give its worst."
+    scores, own_rows = tally.scores[1:used], tally.rows[1:used]
+    for slot in range(len(scores)):
+        if scores[slot] >= heap[0] and allowed[own_rows[slot]]:
+            row = first + own_rows[slot]
+            if scores[slot] > heap[0] or row < rows[0]:
+                replace_worst(heap, rows, scores[slot], row)
     return heap[0]
 
 
-@jit
-def _drop_below(tally: _Tally, scored: int, floor: float) -> int:
-    kept = 0
-    for at in range(scored):
-        row = np.uint32(tally.scored[at])
-        tally.scored[np.uint64(kept)], stays = row, tally.scores[row] >= floor
-        tally.scores[row] *= stays
+@kernel
+def _drop_below(floor: float, tally: _Tally, used: int) -> int:
+    (slots, rows, halves, scores, _), kept = tally, uint64(1)
+    for slot in range(uint64(1), uint64(used)):
+        row, stays = rows[slot], uint64(scores[slot] >= floor)
+        slots[row], rows[kept], halves[kept], scores[kept] = kept * stays, row, halves[slot], scores[slot]
         kept += stays
-    return kept
+    return np.int64(kept)
 
-# %% ../../nbs/internals/index/scoring.ipynb #3abb561f
-_LOOK_UP_COST = 8  # In postings read in order.
+# %% ../../nbs/internals/index/scoring.ipynb #d1438f06
 _SLACK = 1e-9
 
 
-@jit
+@kernel
 def score_best(
     part: Part, alike: Alike, queries: Queries, allowed: np.ndarray, first: int, heaps: tuple
 ) -> None:
     "Offer each query's best `allowed` rows, which are numbered from `first`, to its heap in a `Best`."
-    tally = _new_tally(np.zeros(len(part.halves)))
+    tally = _new_tally(len(allowed))
     for q in range(len(queries.offsets) - 1):
-        heap, rows = heaps[0][q], heaps[1][q]
-        scored = _add_bonus(part, alike, queries, q, tally)
-        left = queries.weights[queries.offsets[q] : queries.offsets[q + 1]].sum() + _SLACK
+        heap, rows, used = heaps[0][q], heaps[1][q], _start_with_bonus(part, alike, queries, q, tally)
+        whole = left = queries.weights[queries.offsets[q] : queries.offsets[q + 1]].sum() + _SLACK
         for entry in range(queries.offsets[q], queries.offsets[q + 1]):
-            word, weight, listed = queries.words[entry], queries.weights[entry], 0
-            for term in alike.terms[alike.starts[word] : alike.starts[word + 1]]:
-                listed += part.starts[term + 1] - part.starts[term]
-            floor = _floor(tally, scored, allowed, heap, rows) if 2 * listed > scored else 0.0
+            word, weight, floor = queries.words[entry], queries.weights[entry], heap[0]
+            if 2 * left < whole:  # Before that, the scores so far can hardly be above what is left.
+                floor = _offer(tally, used, allowed, first, heap.copy(), rows.copy())
             if left < floor:
-                scored = _drop_below(tally, scored, floor - left)
-            look_ups = scored * (alike.starts[word + 1] - alike.starts[word])
-            if left < floor and _LOOK_UP_COST * look_ups < listed:
-                _add_to_scored(part, alike, word, weight, tally, scored)
+                used = _drop_below(floor - left, tally, used)
+                _add_to_candidates(part, alike, word, weight, tally, used)
             else:
-                scored = _add_word(part, alike, word, weight, tally, scored)
+                used = _add_word(part, alike, word, weight, tally, used)
             left -= weight
-        for row in tally.scored[:scored]:
-            score, tally.scores[np.uint32(row)] = tally.scores[np.uint32(row)], 0
-            if score >= heap[0] and allowed[row] and (score > heap[0] or first + row < rows[0]):
-                replace_worst(heap, rows, score, first + row)
+        _offer(tally, used, allowed, first, heap, rows)
+        _drop_below(np.inf, tally, used)

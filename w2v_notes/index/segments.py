@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Strings', 'SEGMENT_ROWS', 'text_of', 'Segment', 'edges_of', 'postings_of', 'labelled', 'appended', 'Contents']
 
-# %% ../../nbs/internals/index/segments.ipynb #f931b96a
+# %% ../../nbs/internals/index/segments.ipynb #d3ba8528
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, reduce
@@ -21,7 +21,7 @@ from .postings import Postings, merged, terms_in, with_part
 from .words import WordSearch
 from ..text.tokenizers import token_list
 
-# %% ../../nbs/internals/index/segments.ipynb #f38af087
+# %% ../../nbs/internals/index/segments.ipynb #ce593421
 Strings = tuple[np.ndarray, np.ndarray]  # Their bytes, and the offset at which each starts.
 
 
@@ -51,7 +51,7 @@ class Segment(NamedTuple):
         return cls(rows, np.frombuffer(b"".join(encoded), np.uint8), offsets)
 
     def text(self, i: int) -> str:
-        return from_utf8(self.texts[self.offsets[i] : self.offsets[i + 1]].tobytes())
+        return from_utf8(self.texts[self.offsets.item(i) : self.offsets.item(i + 1)].tobytes())
 
     def block(self) -> bytes:
         "The texts, with a line mark after each."

@@ -18,7 +18,7 @@ from .blocks import join_sentence
 from .scanning import Tokens, scan_listed
 from .word_table import WordTable, token_keys
 
-# %% ../../nbs/internals/text/bags.ipynb #ec30ce80
+# %% ../../nbs/internals/text/bags.ipynb #72df4062
 class Bags(NamedTuple):
     "Text `i` is the terms `ids[offsets[i]:offsets[i + 1]]`, with -1 for each unknown one."
 
@@ -28,11 +28,11 @@ class Bags(NamedTuple):
 
     @classmethod
     def of(cls, tokens: Tokens, ids: np.ndarray) -> Self:
-        return cls(ids, np.append(0, tokens.line_ends))
+        return cls(ids, np.concatenate([[0], tokens.line_ends]))
 
     @property
     def lengths(self) -> np.ndarray:
-        return np.diff(self.offsets)
+        return self.offsets[1:] - self.offsets[:-1]
 
     def known(self) -> "Bags":
         "The same texts without their unknown terms."

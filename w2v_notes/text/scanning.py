@@ -211,12 +211,14 @@ def scan_listed(block: bytes) -> Tokens:
     "The tokens between the end marks."
     return _runs(block, _ANY)
 
-# %% ../../nbs/internals/text/scanning.ipynb #361513cf
+# %% ../../nbs/internals/text/scanning.ipynb #30eede3c
 def scan_marked(block: bytes) -> Tokens:
     "Exactly one token before each token mark, even an empty one."
     text = as_bytes(block)
-    edges = np.append(-1, np.flatnonzero(text == TOKEN_MARK[0]))
-    return Tokens(text, np.stack([edges[:-1] + 1, edges[1:]], axis=1), np.empty(0, np.int64))
+    ends = np.flatnonzero(text == TOKEN_MARK[0])
+    spans = np.zeros((len(ends), 2), np.int64)
+    spans[1:, 0], spans[:, 1] = ends[:-1] + 1, ends
+    return Tokens(text, spans, np.empty(0, np.int64))
 
 
 def as_tokens(words: Sequence[str]) -> Tokens:
