@@ -1261,6 +1261,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                 'w2v_notes/index/segments.py'),
                                           'w2v_notes.index.segments._kept': ( 'internals/index/segments.html#_kept',
                                                                               'w2v_notes/index/segments.py'),
+                                          'w2v_notes.index.segments._strings_at': ( 'internals/index/segments.html#_strings_at',
+                                                                                    'w2v_notes/index/segments.py'),
                                           'w2v_notes.index.segments.appended': ( 'internals/index/segments.html#appended',
                                                                                  'w2v_notes/index/segments.py'),
                                           'w2v_notes.index.segments.edges_of': ( 'internals/index/segments.html#edges_of',

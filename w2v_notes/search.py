@@ -61,7 +61,7 @@ class Duplicate(NamedTuple):
     second_id: int | str
     score: float
 
-# %% ../nbs/api/search.ipynb #cc6e0271
+# %% ../nbs/api/search.ipynb #bd34c331
 _VERSION = 4
 _WAYS = ("words", "vectors", "both")
 _WORD_QUERIES = 1024  # To a thread.
@@ -80,14 +80,17 @@ def _chunks(items: Iterator, size: int = SEGMENT_ROWS) -> Iterator[list]:
         yield chunk
 
 
-def _hits(contents: Contents, rows: list[int], scores: Iterable[float]) -> ResultRows[Hit]:
-    return ResultRows([Hit(*contents.entry(row), score) for row, score in zip(rows, scores, strict=False)])
+def _hits(contents: Contents, found: list[Ranking]) -> list[ResultRows[Hit]]:
+    rows = np.fromiter(chain.from_iterable(rows for rows, _ in found), np.int64)
+    hits = map(Hit, *contents.entries(rows), chain.from_iterable(scores for _, scores in found))
+    return [ResultRows(islice(hits, len(rows))) for rows, _ in found]
 
 
-def _squashed(contents: Contents, rows: list[int], sums: list[float], lowest: float) -> ResultRows[Hit]:
-    return _hits(contents, rows, [score for score in map(math.tanh, sums) if score >= lowest])
+def _squashed(rows: list[int], sums: list[float], lowest: float) -> Ranking:
+    scores = [score for score in map(math.tanh, sums) if score >= lowest]
+    return rows[: len(scores)], scores
 
-# %% ../nbs/api/search.ipynb #0bdc83ad
+# %% ../nbs/api/search.ipynb #10e4e36a
 class SentenceIndex(PicklesPacked):
     "Texts, searched by their words. With an `encoder`, whose present fit it keeps, by their vectors too."
 
@@ -227,7 +230,7 @@ class SentenceIndex(PicklesPacked):
         "For each of `texts`, the `topn` texts of the index that are most nearly the same, best first."
         limits = integer("topn", topn), number("min_score", min_score, 0, 1), flag("progress", progress)
         asked = list(map(text_of, sentences_of(texts, column, encoding, separator)))
-        ids, held = self._store.contents.entries()
+        ids, held = (contents := self._store.contents).entries(np.flatnonzero(contents.live))
         return [
             ResultRows(Hit(ids[row], held[row], score) for row, score in zip(*best, strict=True))
             for best in _matches(held, asked, *limits)
@@ -241,7 +244,7 @@ class SentenceIndex(PicklesPacked):
             number("threshold", positive("threshold", threshold), 0, 1),
             self._store.contents,
         )
-        ids, texts = contents.entries()
+        ids, texts = contents.entries(np.flatnonzero(contents.live))
         if choice("by", by, ("characters", "vectors")) == "characters":
             pairs = _copies(texts, threshold, flag("progress", progress))
         else:
@@ -370,11 +373,8 @@ class SentenceIndex(PicklesPacked):
                 nearest(self._query_rows(vectors), matrices, allowed, topn, lowest) if vectors else iter(())
             )
             of_texts = self._rank_texts(texts, contents, allowed, topn, by)
-            found += [
-                _hits(contents, *next(of_vectors)) if each else _squashed(contents, *next(of_texts), lowest)
-                for each in by_cosine
-            ]
-        return found
+            found += [next(of_vectors) if each else _squashed(*next(of_texts), lowest) for each in by_cosine]
+        return _hits(contents, found)
 
     def _rank_texts(
         self, texts: list, contents: Contents, allowed: np.ndarray, topn: int, by: str
@@ -403,7 +403,7 @@ class SentenceIndex(PicklesPacked):
             return np.empty((len(sentences), 0), np.float32)
         return normalise(encoded(self._encoder, sentences))
 
-# %% ../nbs/api/search.ipynb #db42b942
+# %% ../nbs/api/search.ipynb #5e56bb51
 def table_ids(index: SentenceIndex, cells: Any, are_typed: bool = False) -> Any:
     "Internal: the ids in a table's `cells`, which must not be mixed with numbers that `index` gave out."
     if len(index) and (0 in index if index._gave_ids is None else index._gave_ids):
@@ -422,4 +422,4 @@ def has_sources(index: SentenceIndex) -> bool:
 def entries_of(index: SentenceIndex, ids: Iterable[int | str]) -> list[tuple[int | str, str]]:
     "Internal: each of `ids` with its text, much faster than asking for one at a time."
     contents, rows = index._store.find_all(as_ids(ids))
-    return list(map(contents.entry, rows.tolist()))
+    return list(zip(*contents.entries(rows), strict=True))

@@ -5,20 +5,22 @@
 # %% auto #0
 __all__ = ['Strings', 'SEGMENT_ROWS', 'text_of', 'Segment', 'edges_of', 'postings_of', 'labelled', 'appended', 'Contents']
 
-# %% ../../nbs/internals/index/segments.ipynb #d3ba8528
+# %% ../../nbs/internals/index/segments.ipynb #e3452dac
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, reduce
-from itertools import accumulate, chain, compress, pairwise
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from ..base.jit import read_only
 from ..base.parallel import map_in_order
-from ..base.strings import LINE_MARK, from_utf8, split_strings, to_utf8
+from ..base.strings import LINE_MARK, from_utf8, to_utf8
 from .ids import Id, Ids
 from .postings import Postings, merged, terms_in, with_part
 from .words import WordSearch
+from ..text.scanning import as_strings
 from ..text.tokenizers import token_list
 
 # %% ../../nbs/internals/index/segments.ipynb #ce593421
@@ -106,7 +108,15 @@ def appended(segments: Sequence[Segment], new: Segment) -> list[Segment]:
         new = _joined(kept.pop(), new)
     return [*kept, new]
 
-# %% ../../nbs/internals/index/segments.ipynb #4d320926
+# %% ../../nbs/internals/index/segments.ipynb #1648fabc
+_MANY = 100
+
+
+def _strings_at(values: np.ndarray, offsets: np.ndarray, places: np.ndarray, mark_size: int) -> list[str]:
+    spans = np.column_stack([offsets[places], offsets[places + 1] - mark_size])
+    return as_strings(read_only(values, np.uint8, None), spans)
+
+
 class Contents:
     "Segments, their postings, which of their rows are `live`, and the next default id."
 
@@ -148,11 +158,18 @@ class Contents:
         segment, i = self.segments[at], row - self.edges[at]
         return segment.ids.at(i), segment.text(i)
 
-    def entries(self) -> tuple[list[Id], list[str]]:
-        "The ids and the texts of all the live rows."
-        ids = [each for segment, live in self.masks() for each in compress(segment.ids.tolist(), live)]
-        texts = (compress(split_strings(segment.block(), LINE_MARK), live) for segment, live in self.masks())
-        return ids, list(chain.from_iterable(texts))
+    def entries(self, rows: np.ndarray) -> tuple[list[Id], list[str]]:
+        "The ids and the texts of `rows`. For many, it is much faster than `entry`."
+        if len(rows) < _MANY:
+            pairs = list(map(self.entry, rows.tolist()))
+            return [each for each, _ in pairs], [text for _, text in pairs]
+        ids, texts = np.empty((2, len(rows)), object)
+        for segment, (start, stop) in zip(self.segments, pairwise(self.edges), strict=True):
+            own = rows[inside := np.flatnonzero((start <= rows) & (rows < stop))] - start
+            values, offsets = segment.ids
+            texts[inside] = _strings_at(segment.texts, segment.offsets, own, 0)
+            ids[inside] = values[own].tolist() if offsets is None else _strings_at(values, offsets, own, 1)
+        return ids.tolist(), texts.tolist()
 
     def vectors(self, rows: np.ndarray, size: int) -> np.ndarray:
         out = np.empty((len(rows), size), np.float32)
