@@ -24,6 +24,7 @@ website:
           - { href: 15_phrases.ipynb, text: '15\. Phrases' }
           - { href: 16_distillation.ipynb, text: '16\. Distilling a transformer' }
           - { href: 17_search.ipynb, text: '17\. Search' }
+          - { href: 18_classification.ipynb, text: '18\. Labelling text' }
       - section: Manual
         contents:
           - manual/cli.ipynb
@@ -40,6 +41,7 @@ website:
           - api/vectors.ipynb
           - api/sentences.ipynb
           - api/search.ipynb
+          - api/classifier.ipynb
           - api/tokens.ipynb
           - api/evaluation.ipynb
           - api/plots.ipynb
@@ -165,6 +167,11 @@ website:
               - internals/index/matching.ipynb
               - internals/index/sources.ipynb
               - internals/index/syncing.ipynb
+          - section: labelling
+            contents:
+              - internals/labelling/features.ipynb
+              - internals/labelling/labels.ipynb
+              - internals/labelling/votes.ipynb
           - section: cli
             contents:
               - internals/cli/flags.ipynb
@@ -181,6 +188,7 @@ website:
               - internals/cli/main.ipynb
               - internals/cli/indexing.ipynb
               - internals/cli/pairing.ipynb
+              - internals/cli/labelling.ipynb
           - section: tutorial
             contents:
               - internals/tutorial/helpers.ipynb

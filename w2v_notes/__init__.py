@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from .migrations import register_moved_modules
 
 if TYPE_CHECKING:
+    from .classifier import TextClassifier
     from .search import SentenceIndex
     from .sentences import SentenceEncoder
     from .tokens import tokenize
@@ -13,11 +14,12 @@ if TYPE_CHECKING:
     from .word2vec import Word2Vec
 
 __version__ = "0.2.0"
-__all__ = ["SentenceEncoder", "SentenceIndex", "Word2Vec", "WordVectors", "tokenize"]
+__all__ = ["SentenceEncoder", "SentenceIndex", "TextClassifier", "Word2Vec", "WordVectors", "tokenize"]
 
 _MODULE_OF = {
     "SentenceEncoder": "sentences",
     "SentenceIndex": "search",
+    "TextClassifier": "classifier",
     "Word2Vec": "word2vec",
     "WordVectors": "vectors",
     "tokenize": "tokens",

@@ -37,11 +37,11 @@ def measure_ids(index, repeats):
     half = shuffled[::2].copy()
     removals = iter(shuffled[1::2][: REMOVED * repeats].reshape(repeats, -1).tolist())
     listed = half.tolist()
-    index.search(QUERY, among=half)
+    index.search(QUERY, by="vectors", among=half)
     jobs = {
-        "search": lambda: index.search(QUERY),
-        "among_list": lambda: index.search(QUERY, among=listed),
-        "among_array": lambda: index.search(QUERY, among=half),
+        "search": lambda: index.search(QUERY, by="vectors"),
+        "among_list": lambda: index.search(QUERY, by="vectors", among=listed),
+        "among_array": lambda: index.search(QUERY, by="vectors", among=half),
         "remove": lambda: index.remove(next(removals)),
     }
     seconds = interleave(jobs, repeats)
@@ -73,9 +73,12 @@ def measure_duplicates(encoder, count, repeats):
     sentences = random_sentences(count - count // 100)
     index = SentenceIndex(encoder).add(sentences + sentences[: count // 100])
     rows, found = index.vectors(), []
-    SentenceIndex(encoder).add(sentences[:2]).duplicates()
-    peak = peak_megabytes(lambda: found.extend(index.duplicates(0.95)))
-    jobs = {"half_product": lambda: half_product(rows), "duplicates": lambda: index.duplicates(0.95)}
+    SentenceIndex(encoder).add(sentences[:2]).duplicates(by="vectors")
+    peak = peak_megabytes(lambda: found.extend(index.duplicates(0.95, by="vectors")))
+    jobs = {
+        "half_product": lambda: half_product(rows),
+        "duplicates": lambda: index.duplicates(0.95, by="vectors"),
+    }
     seconds = interleave(jobs, repeats)
     return {
         "rows": count,

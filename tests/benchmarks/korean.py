@@ -63,7 +63,7 @@ def korsts(encoder, texts, truth):
 def sentiment(encoder, texts, truth):
     """The nearest training reviews vote. A test review with no known word counts as wrong."""
     index = w2v_notes.SentenceIndex(encoder.fit(texts["reviews_train"])).add(texts["reviews_train"])
-    neighbours = index.search_many(texts["reviews_test"], topn=NEIGHBOURS)
+    neighbours = index.search_many(texts["reviews_test"], topn=NEIGHBOURS, by="vectors")
     votes = [
         truth["reviews_train"][[hit.id for hit in hits]].mean() > 0.5 if hits else -1 for hits in neighbours
     ]

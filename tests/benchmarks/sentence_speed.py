@@ -76,12 +76,12 @@ def measure_search(encoder, sentences, queries, repeats):
     """The bare product finds no top ten, and is timed both whole and in blocks. The faster one counts."""
     index = SentenceIndex(encoder).add(sentences)
     rows, query_rows = encoder.transform(sentences), encoder.transform(queries)
-    index.search(queries[0])
+    index.search(queries[0], by="vectors")
     jobs = {
         "product_whole": lambda: query_rows @ rows.T,
         "product_in_blocks": lambda: product_in_blocks(query_rows, rows),
-        "search_many": lambda: index.search_many(queries, topn=TOPN),
-        "one_query": lambda: index.search(queries[0], topn=TOPN),
+        "search_many": lambda: index.search_many(queries, topn=TOPN, by="vectors"),
+        "one_query": lambda: index.search(queries[0], topn=TOPN, by="vectors"),
     }
     seconds = interleave(jobs, repeats)
     product = min(seconds["product_whole"], seconds["product_in_blocks"])

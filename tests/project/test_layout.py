@@ -9,7 +9,7 @@ from importlib.util import resolve_name
 import pytest
 from folders import PACKAGE, ROOT
 
-from w2v_notes import SentenceEncoder, SentenceIndex, Word2Vec, WordVectors
+from w2v_notes import SentenceEncoder, SentenceIndex, TextClassifier, Word2Vec, WordVectors
 from w2v_notes.files.native import load_native, save_native
 
 MODULES = {
@@ -76,6 +76,7 @@ def test_importing_any_module_needs_only_the_declared_dependencies():
         ("word2vec", Word2Vec),
         ("encoder", SentenceEncoder),
         ("index", SentenceIndex),
+        ("classifier", TextClassifier),
     ],
 )
 def test_every_version_of_a_format_has_a_fixture_that_opens(tmp_path, kind, saved):

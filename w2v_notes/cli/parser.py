@@ -172,7 +172,7 @@ _ENCODER = _group(
     _read("--fit-on", help="learn the common component from these lines"),
 )
 
-# %% ../../nbs/internals/cli/parser.ipynb #9f8dcaf6
+# %% ../../nbs/internals/cli/parser.ipynb #b4f79e27
 _TRAIN = [
     _text("corpus", metavar="CORPUS"),
     _output(help="the vectors: .safetensors, or .bin, .txt or .vec for the word2vec formats"),
@@ -298,6 +298,39 @@ _MATCH = [
     _column("--other-id-column", help="B's, if it differs from --id-column"),
     *(_ROWS, _SEPARATOR, _ENCODING),
 ]
+_CLASSIFY = [
+    _text(
+        "text", metavar="EXAMPLES", help="tables, or fastText's lines with a __label__; - is standard input"
+    ),
+    _output(help="the classifier"),
+    _COLUMN,
+    _column("--label-column", help="read each row's label from this column"),
+    _group(
+        ArgumentParser.add_mutually_exclusive_group,
+        _read("--encoder", help="also read each text's vector, by this saved encoder or these word vectors"),
+        _argument(
+            "--model", type=_model, metavar="NAME", help="the same, by a static model's hub name or folder"
+        ),
+    ),
+    _count("--seed", default=0, help="seed of the order of the examples"),
+    *(_SEPARATOR, _ENCODING),
+]
+_PREDICT = [
+    _read("classifier", metavar="CLASSIFIER", help="a file that the classify command made"),
+    _text(
+        "text",
+        nargs="*",
+        default=[],
+        metavar="TEXT",
+        help="files of lines, or tables; by default, standard input",
+    ),
+    _argument(
+        "--min-probability", type=float, default=0, metavar="X", help="leave the label empty below this"
+    ),
+    _switch("--explain", help="also give the three words that spoke most for the label"),
+    _column("--id-column", help="print each row's id from this column"),
+    *(_ROWS, _COLUMN, _SEPARATOR, _ENCODING),
+]
 _EVALUATE = [
     _ANY_SAVED,
     _read_many("--word-pairs", help="lines of two words and a score"),
@@ -318,7 +351,7 @@ _PLOT_WORDS = [
 _PLOT_LOSS = [_read("models", nargs="+", metavar="MODEL", help="saved models or checkpoints"), _FIGURE]
 _DEMO = [_output(required=False, default="w2v-notes-demo.png", help="the figure")]
 
-# %% ../../nbs/internals/cli/parser.ipynb #62664e01
+# %% ../../nbs/internals/cli/parser.ipynb #cbf8078d
 _PLOTS = [
     ("words", "figures.plot_words", _PLOT_WORDS, "draw a map of words"),
     ("loss", "figures.plot_loss", _PLOT_LOSS, "draw each epoch's loss"),
@@ -345,6 +378,8 @@ _COMMANDS = [
     ("match", "pairing.match", _MATCH, "find each text of one list in another"),
     ("duplicates", "pairing.duplicates", _DUPLICATES, "list the texts that repeat an earlier one"),
     ("evaluate", "scoring.evaluate", _EVALUATE, "score vectors on benchmarks, or an index on judged queries"),
+    ("classify", "labelling.classify", _CLASSIFY, "train a classifier on labelled texts"),
+    ("predict", "labelling.predict", _PREDICT, "label each line or row with a classifier"),
     ("plot", None, _PLOTS, "draw a map of words, or a loss curve"),
 ]
 

@@ -19,8 +19,8 @@ from ..files.word2vec_layout import find_layout
 from ..files.word2vec_reader import read_word2vec
 from ..files.word2vec_writer import PROJECTOR_FILES
 
-# %% ../../nbs/internals/cli/replacing.ipynb #19493351
-_NAMES = {"word2vec": "a model", "encoder": "an encoder", "index": "an index"}
+# %% ../../nbs/internals/cli/replacing.ipynb #02d4cd1e
+_NAMES = {"word2vec": "a model", "encoder": "an encoder", "index": "an index", "classifier": "a classifier"}
 _KIND_WRITTEN = {
     "save_model": "a model",
     "checkpoint": "a model",
@@ -29,6 +29,7 @@ _KIND_WRITTEN = {
     "word_commands.convert": "vectors",
     "sentence_commands.distill": "an encoder",
     "sentence_commands.embed": "an array",
+    "labelling.classify": "a classifier",
     "indexing.index": "a new index",
 }
 

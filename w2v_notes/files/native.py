@@ -180,8 +180,14 @@ def _read_arrays(file: BinaryIO, entries: Mapping[str, Any], mmap: bool) -> dict
         arrays[name] = array.reshape(entry["shape"])
     return arrays
 
-# %% ../../nbs/internals/files/native.ipynb #e56fb7f0
-_LOADERS = dict(vectors="WordVectors", word2vec="Word2Vec", encoder="SentenceEncoder", index="SentenceIndex")
+# %% ../../nbs/internals/files/native.ipynb #64468e8f
+_LOADERS = dict(
+    vectors="WordVectors",
+    word2vec="Word2Vec",
+    encoder="SentenceEncoder",
+    index="SentenceIndex",
+    classifier="TextClassifier",
+)
 
 
 def check_version(path: Path, kind: str, version: int, found: int) -> None:

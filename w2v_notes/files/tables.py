@@ -36,7 +36,7 @@ def as_cell(value: Any) -> Any:
         return value
     return None if is_missing(value) else str(value)
 
-# %% ../../nbs/internals/files/tables.ipynb #d6ebebdd
+# %% ../../nbs/internals/files/tables.ipynb #c0e77619
 class _Decimal(str):
     "A JSON number with a point, as written."
 
@@ -64,7 +64,7 @@ def _field(number: int, name: str, value: Any) -> Any:
 
 class JsonTable:
     def __init__(self, lines: NumberedLines) -> None:
-        self._lines = ((number, line) for number, line in lines if line.strip())
+        self._lines: Iterator[tuple[int, str]] = ((number, line) for number, line in lines if line.strip())
 
     def names(self) -> list[str]:
         "The fields of the first record, whole or not."

@@ -5,9 +5,8 @@
 # %% auto #0
 __all__ = ['CEILING', 'character_rows', 'numbers_in', 'words_in', 'same_details', 'capped']
 
-# %% ../../nbs/internals/index/likeness.ipynb #b8042904
+# %% ../../nbs/internals/index/likeness.ipynb #0f2fcdc2
 import re
-from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -16,33 +15,15 @@ from scipy import sparse
 
 from ..base.cosine import normalise_row
 from ..base.jit import kernel
-from ..base.strings import TOKEN_MARK
-from ..text.bags import Bags, Terms, ngram_tokens, text_block
-from ..text.scanning import cleaned, lower_case, scan, scan_marked
-from ..text.tokenizers import BY_WHITESPACE, clean, fold
+from ..text.bags import Bags, Terms, spelt_out
+from ..text.tokenizers import clean, fold
 
-# %% ../../nbs/internals/index/likeness.ipynb #cbfb2e74
-_BATCH = 1 << 15
-
-
-def _counts(bags: list[Bags], columns: int) -> Any:
-    ids, lengths = (
-        np.concatenate([each.ids for each in bags]),
-        np.concatenate([each.lengths for each in bags]),
+# %% ../../nbs/internals/index/likeness.ipynb #c15ef471
+def _counts(bags: Bags, columns: int) -> Any:
+    offsets = bags.offsets.astype(np.int32 if len(bags.ids) < 2**31 else np.int64)
+    return sparse.csr_array(
+        (np.ones(len(bags.ids), np.float32), bags.ids, offsets), (len(offsets) - 1, columns)
     )
-    offsets = np.append(0, np.cumsum(lengths)).astype(np.int32 if len(ids) < 2**31 else np.int64)
-    return sparse.csr_array((np.ones(len(ids), np.float32), ids, offsets), (len(lengths), columns))
-
-
-def _run_counts(texts: Sequence[str]) -> Any:
-    "How often each text has each run of characters."
-    words, runs = Terms(), Terms()
-    blocks = (text_block(list(texts[at : at + _BATCH])) or b"" for at in range(0, len(texts) + 1, _BATCH))
-    bags = [words.add(scan(cleaned(lower_case(cleaned(block))), BY_WHITESPACE)) for block in blocks]
-    padded = scan_marked(b" " + words.spellings().replace(TOKEN_MARK, b" " + TOKEN_MARK + b" "))
-    parts = np.array_split(padded.spans, len(words) // _BATCH + 1)
-    spelt = [runs.add(ngram_tokens(padded._replace(spans=spans), 2, 4)) for spans in parts]
-    return _counts(bags, len(words)) @ _counts(spelt, len(runs))
 
 
 @kernel
@@ -51,9 +32,10 @@ def _normalise(offsets: np.ndarray, values: np.ndarray) -> None:
         normalise_row(values[offsets[row] : offsets[row + 1]])
 
 
-def character_rows(texts: Sequence[str]) -> Any:
+def character_rows(texts: list[str]) -> Any:
     "A sparse unit row for each text. The columns are in order of rarity, the rarest first."
-    rows = _run_counts(texts)
+    words, spelt = spelt_out(texts, runs := Terms(), 2, 4)
+    rows = _counts(words, len(spelt.lengths)) @ _counts(spelt, len(runs))
     holders = np.bincount(rows.indices, minlength=rows.shape[1])
     np.log(rows.data, out=rows.data)
     rows.data += 1

@@ -111,7 +111,7 @@ def score_all(part: Part, alike: Alike, queries: Queries, q: int, out: np.ndarra
     for slot in range(1, used):
         out[tally.rows[slot]] = tally.scores[slot]
 
-# %% ../../nbs/internals/index/scoring.ipynb #a8372678
+# %% ../../nbs/internals/index/scoring.ipynb #6191cde4
 _LOOK_UP_COST = 100  # In postings read in order.
 
 
@@ -158,7 +158,7 @@ def _drop_below(floor: float, tally: _Tally, used: int) -> int:
         row, stays = rows[slot], uint64(scores[slot] >= floor)
         slots[row], rows[kept], halves[kept], scores[kept] = kept * stays, row, halves[slot], scores[slot]
         kept += stays
-    return np.int64(kept)
+    return np.int64(kept)  # type: ignore[return-value]
 
 # %% ../../nbs/internals/index/scoring.ipynb #d1438f06
 _SLACK = 1e-9

@@ -1,0 +1,194 @@
+"""TextClassifier against chapter 18's plain functions, as a user meets it, and from the command line."""
+
+import pickle
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from command_line import as_json, error, ok, write_lines
+from folders import FIXTURES
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from sklearn.compose import make_column_transformer
+from sklearn.model_selection import GridSearchCV, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from topic_corpus import small_model, topic_lines
+
+from w2v_notes import SentenceEncoder, TextClassifier, WordVectors, classification
+from w2v_notes.files.native import load_native, save_native
+from w2v_notes.labelling.features import RUN_SCALE, Features
+from w2v_notes.labelling.votes import Examples
+
+TEXTS = topic_lines(90, topics=range(3))
+LABELS = [text[:2] for text in TEXTS]
+SOME_TEXTS = st.lists(st.text("ab É학😀,\n\0", max_size=12), min_size=1, max_size=5)
+
+
+@settings(max_examples=60)
+@given(SOME_TEXTS, SOME_TEXTS)
+def test_features_are_the_chapters(texts, new):
+    features, learnt = Features.learn(texts, 10**6)
+    for some, (starts, columns, values) in [(texts, learnt), (new, features.rows(new))]:
+        for text, start, stop in zip(some, starts, starts[1:], strict=False):
+            expected = {}
+            for read, scale in [
+                (classification.words_and_pairs, 1),
+                (classification.character_runs, RUN_SCALE),
+            ]:
+                holders = Counter(name for each in texts for name in set(read(each)))
+                found = classification.features(read(text), holders, len(texts))
+                expected |= {(scale != 1, name): scale * found[name] for name in found if name in holders}
+            own = columns[start:stop]
+            names = zip((own >= len(features.terms)).tolist(), features.names(own), strict=True)
+            assert dict(zip(names, values[start:stop], strict=True)) == pytest.approx(expected, abs=1e-5)
+
+
+def test_the_kernel_takes_the_chapters_steps():
+    features, rows = Features.learn(TEXTS[:20], most=50)
+    dense, labels = np.random.default_rng(0).random((20, 2), np.float32), np.arange(20) % 3
+    Z = np.zeros((20, 50))
+    Z[np.repeat(np.arange(20), np.diff(rows.starts)), rows.columns] = rows.values
+    W = Examples(rows, dense, labels, (52, 3)).train(np.arange(20), seed=4)
+    assert len(features.weights) == 51 and abs(W).max() > 1
+    assert_allclose(W, classification.train_labels(np.hstack([Z, dense]), labels, seed=4), atol=1e-2)
+
+
+def test_probabilities_are_calibrated_when_labels_are_noisy():
+    texts, rng = topic_lines(4000, topics=range(2)), np.random.default_rng(0)
+    labels = [(text[1] == "1") != (rng.random() < 0.2) for text in texts]
+    classifier = TextClassifier().fit(texts[:2000], labels[:2000])
+    accuracy = classifier.score(texts[2000:], labels[2000:])
+    assert classifier.predict_proba(texts[2000:]).max(axis=1).mean() == pytest.approx(accuracy, abs=0.04)
+    assert classifier.held_out_ == pytest.approx((accuracy, 0.5, 1000), abs=0.05) and accuracy > 0.75
+
+
+def test_a_seed_repeats_and_a_text_gets_one_row_in_any_batch():
+    one, same, other = (TextClassifier(seed=seed).fit(iter(TEXTS), iter(LABELS)) for seed in (1, 1, 2))
+    rows = one.predict_proba(TEXTS * 60)
+    assert np.array_equal(rows[:90], same.predict_proba(TEXTS)) and np.array_equal(
+        rows[-1:], one.predict_proba(TEXTS[-1:])
+    )
+    assert not np.array_equal(rows[:90], other.predict_proba(TEXTS))
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["007", "7"],
+        [3, -1],
+        [True, False],
+        [0.5, 2.0],
+        np.uint8([9, 2]),
+        [2**70, 1],
+        pd.Categorical(["가", "=b"]),
+    ],
+    ids=repr,
+)
+def test_labels_keep_their_type(labels, tmp_path):
+    (classifier := TextClassifier().fit(["cat", "dog"], labels)).save(tmp_path / "file")
+    expected = np.asarray(labels).tolist()
+    for each in (classifier, TextClassifier.load(tmp_path / "file"), pickle.loads(pickle.dumps(classifier))):
+        predicted = each.predict(["cats", "dogs"])
+        assert [(type(label), label) for label in predicted.tolist()] == [(type(x), x) for x in expected]
+        assert predicted.dtype == classifier.classes_.dtype
+
+
+def test_rare_labels_and_empty_texts_work():
+    classifier = TextClassifier().fit([*TEXTS, "zebra", "", None], [*LABELS, "rare", "t0", "t0"])
+    commonest = Counter([*LABELS, "t0", "t0"]).most_common(1)[0][0]
+    assert classifier.predict(["zebra", "", None, "☃"]).tolist() == ["rare", *[commonest] * 3]
+    assert classifier.predict([]).shape == (0,) and classifier.predict_proba([]).shape == (0, 4)
+
+
+@pytest.mark.parametrize(
+    ("texts", "labels", "problem"),
+    [
+        (["a", "b"], ["x", "x"], "only 'x'"),
+        (["a", "b"], ["x"], "2 texts, but 1 labels"),
+        (["a", "b"], ["x", None], "position 1 has no label"),
+        (["a", "b"], pd.Series([np.nan, 1]), "position 0 has no label"),
+        (["a", "b"], ["x", " "], "position 1 has no label"),
+        (["a", "b"], [["x", "y"], ["x"]], "one label"),
+        (["a", "b"], np.eye(2), "one label"),
+        (["a", "b"], ["1", 1], "int and str"),
+        (["a", "b"], "xy", "must be a list"),
+        ("ab", ["x", "y"], "put it in a list"),
+        (["", " "], ["x", "y"], "every text is empty"),
+        (["a"] * 10_001, range(10_001), "10,000 different labels"),
+    ],
+)
+def test_bad_examples_are_refused_and_the_old_fit_stays(texts, labels, problem):
+    classifier = TextClassifier().fit(["cat", "dog"], [0, 1])
+    with pytest.raises((TypeError, ValueError), match=problem):
+        classifier.fit(texts, labels)
+    assert classifier.predict(["dog"]) == [1]
+
+
+def test_an_encoder_labels_words_that_no_example_has(tmp_path):
+    vectors = WordVectors(["dog", "puppy", "bank", "money"], [[1, 0], [1, 0.2], [0, 1], [0.2, 1]], [1] * 4)
+    TextClassifier(SentenceEncoder(vectors, components=0)).fit(["dog", "bank"], ["pet", "cash"]).save(
+        tmp_path / "file"
+    )
+    for classifier in map(TextClassifier.load, (tmp_path / "file", FIXTURES / "classifier-v1.safetensors")):
+        assert classifier.predict(["puppy", "money"]).tolist() == ["pet", "cash"]
+        assert classifier.explain("puppy")[0].word == "(vector)"
+
+
+def test_votes_add_up_to_the_log_odds():
+    classifier = TextClassifier().fit(["good film", "bad film"] * 3, ["yes", "no"] * 3)
+    votes, (no, yes) = (
+        classifier.explain("Good, good film!"),
+        classifier.predict_proba(["Good, good film!"])[0],
+    )
+    assert votes[0].word == "good" and classifier.explain("good", "no")[0].weight < 0
+    assert 2 * sum(weight for _, weight in votes) == pytest.approx(np.log(yes / no), abs=0.05)
+
+
+def test_scikit_learn_can_search_it_in_a_pipeline():
+    frame = pd.DataFrame({"text": TEXTS, "other": 1})
+    pipeline = make_pipeline(
+        make_column_transformer(("passthrough", ["text"])), TextClassifier(SentenceEncoder(small_model()))
+    )
+    grid = {"textclassifier__encoder__weighting": ["sif", "mean"], "textclassifier__seed": [1]}
+    with pytest.warns(UserWarning, match="too little data"):
+        assert GridSearchCV(pipeline, grid, cv=2, error_score="raise").fit(frame, LABELS).best_score_ == 1
+    assert cross_val_predict(TextClassifier(), TEXTS, LABELS, method="predict_proba").shape == (90, 3)
+
+
+def test_a_file_whose_parts_disagree_is_refused(tmp_path):
+    TextClassifier().fit(TEXTS, LABELS).save(path := tmp_path / "file")
+    file = load_native(path, "classifier", 1)
+    cut = [(file.arrays | {name: array[:-1]}, file.metadata) for name, array in file.arrays.items()]
+    for arrays, metadata in cut + [(file.arrays, file.metadata | {name: "x"}) for name in file.metadata]:
+        save_native(path, "classifier", 1, arrays, metadata)
+        with pytest.raises(ValueError, match="damaged"):
+            TextClassifier.load(path)
+
+
+def test_the_commands(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_lines("lines", [f"__label__{label} {text}" for text, label in zip(TEXTS, LABELS, strict=True)])
+    write_lines(
+        "t.csv", ["Text;Team", *(f"{text}; {label}" for text, label in zip(TEXTS, LABELS, strict=True)), ";"]
+    )
+    printed = ok("classify lines -o one")
+    assert (
+        "90 held-out examples: 100.0%" in printed and f"{max(Counter(LABELS).values()) / 90:.1%}" in printed
+    )
+    assert ok("classify t.csv -o other --column text --label-column team") == printed
+    assert Path("one").read_bytes() == Path("other").read_bytes()
+    rows = as_json("predict one --min-probability 0.6", stdin=f"{TEXTS[0]}\n\n__label__x {TEXTS[1]}".encode())
+    assert [row["label"] for row in rows] == [LABELS[0], None, LABELS[1]]
+    assert len(ok("predict one t.csv --column text --csv --explain").splitlines()) == 92
+    for flags, stdin, problem in [
+        ("", "__label__a x\n__label__a __label__b y", "line 2 has several labels"),
+        ("", "text,team\nx,a", "--label-column"),
+        ("--column text --label-column team", "text,team\nx,a\ny,", "line 3: each text takes one label"),
+        ("--column text --label-column team", '{"text": "x", "team": ["a", "b"]}', "several"),
+        ("", "__label__a x", "only 'a'"),
+    ]:
+        assert problem in error(f"classify - -o one {flags}", stdin.encode())
+    assert "something else" in error("classify lines -o t.csv")
