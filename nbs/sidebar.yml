@@ -4,6 +4,7 @@ website:
       - { href: index.ipynb, text: Overview }
       - section: Tutorial
         contents:
+          - { href: 00_tour.ipynb, text: The whole story }
           - { href: 01_vocabulary.ipynb, text: '1\. From text to a vocabulary' }
           - { href: 02_likelihood.ipynb, text: '2\. What word2vec maximises' }
           - { href: 03_softmax.ipynb, text: '3\. The softmax' }

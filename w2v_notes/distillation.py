@@ -15,18 +15,18 @@ def count_matrix(sentences: Sequence[Sequence[int]], words: int) -> np.ndarray:
     "A row for each sentence, which says how often each of the `words` occurs in it."
     return np.array([np.bincount(sentence, minlength=words) for sentence in sentences], float)
 
-# %% ../nbs/16_distillation.ipynb #1786d317
+# %% ../nbs/16_distillation.ipynb #4e05c83f
 def ridge_loss(
-    W: np.ndarray, X: np.ndarray, T: np.ndarray, prior: np.ndarray, penalty: float
+    W: np.ndarray, C: np.ndarray, Y: np.ndarray, prior: np.ndarray, penalty: float
 ) -> tuple[float, np.ndarray]:
     "The loss L(W) and its gradient."
-    error, moved = X @ W - T, W - prior
-    return float(np.sum(error**2) + penalty * np.sum(moved**2)) / 2, X.T @ error + penalty * moved
+    error, moved = C @ W - Y, W - prior
+    return float(np.sum(error**2) + penalty * np.sum(moved**2)) / 2, C.T @ error + penalty * moved
 
-# %% ../nbs/16_distillation.ipynb #6acad31c
-def ridge_table(X: np.ndarray, T: np.ndarray, prior: np.ndarray, penalty: float) -> np.ndarray:
+# %% ../nbs/16_distillation.ipynb #87e8278a
+def ridge_table(C: np.ndarray, Y: np.ndarray, prior: np.ndarray, penalty: float) -> np.ndarray:
     "The table that minimises `ridge_loss`."
-    return prior + np.linalg.solve(X.T @ X + penalty * np.eye(len(prior)), X.T @ (T - X @ prior))
+    return prior + np.linalg.solve(C.T @ C + penalty * np.eye(len(prior)), C.T @ (Y - C @ prior))
 
 # %% ../nbs/16_distillation.ipynb #8afc35c7
 def conjugate_gradients(times_A: Callable[[np.ndarray], np.ndarray], B: np.ndarray, steps: int) -> np.ndarray:

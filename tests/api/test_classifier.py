@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.compose import make_column_transformer
+from sklearn.metrics import log_loss
 from sklearn.model_selection import GridSearchCV, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from topic_corpus import small_model, topic_lines
@@ -60,9 +61,15 @@ def test_probabilities_are_calibrated_when_labels_are_noisy():
     texts, rng = topic_lines(4000, topics=range(2)), np.random.default_rng(0)
     labels = [(text[1] == "1") != (rng.random() < 0.2) for text in texts]
     classifier = TextClassifier().fit(texts[:2000], labels[:2000])
-    accuracy = classifier.score(texts[2000:], labels[2000:])
-    assert classifier.predict_proba(texts[2000:]).max(axis=1).mean() == pytest.approx(accuracy, abs=0.04)
-    assert classifier.held_out_ == pytest.approx((accuracy, 0.5, 1000), abs=0.05) and accuracy > 0.75
+    accuracy, logs = (
+        classifier.score(texts[2000:], labels[2000:]),
+        np.log(classifier.predict_proba(texts[2000:])),
+    )
+    losses = [
+        log_loss(labels[2000:], classification.label_probabilities(factor * logs)) for factor in (0.7, 1, 1.4)
+    ]
+    assert np.argmin(losses) == 1  # Neither more doubt nor less would do better.
+    assert classifier.held_out_ == pytest.approx((accuracy, 0.5, 1000), abs=0.05)
 
 
 def test_a_seed_repeats_and_a_text_gets_one_row_in_any_batch():

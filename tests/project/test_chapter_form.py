@@ -29,7 +29,7 @@ def test_no_warning_is_stored(name):
     assert [output["text"] for output in outputs if output.get("name") == "stderr"] == []
 
 
-@each_chapter
+@pytest.mark.parametrize("name", CHAPTERS[1:])  # The tour has none.
 def test_an_exercise_is_unsolved_on_the_page_and_its_solution_is_checked(name):
     assert any("assert exercise.check(" in code for code in solutions(name))
     assert any(data["text/plain"].startswith("Not written yet") for data in stored_data(name))

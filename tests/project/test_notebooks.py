@@ -4,6 +4,8 @@ import json
 import math
 import re
 import shutil
+import subprocess
+import sys
 from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
@@ -126,6 +128,35 @@ def test_a_wrong_solution_fails_its_notebook(copy, tmp_path):
     wrong = "assert exercise.check(sum), 'wrong ' + 'solution'"
     with added_cells(path, [wrong]), pytest.raises(AssertionError, match="wrong solution"):
         run_notebook(path, copy)
+
+
+HIDDEN = re.compile(r"^#\| (hide|export|exporti|echo: false)$|\Ashow_doc\(", re.MULTILINE)
+DEFINES_OUT_OF_SIGHT = re.compile(r"^#\| (hide|export|exporti)$(?!\nfrom nbdev)", re.MULTILINE)
+
+
+def shown_code(name):
+    return "\n".join(cell["source"] for cell in cells(name, "code") if not HIDDEN.search(cell["source"]))
+
+
+def test_no_page_shows_a_name_that_it_defines_out_of_sight(tmp_path):
+    for name in NAMES:
+        (tmp_path / f"{name.replace('/', '.')}.py").write_text(shown_code(name), "utf-8")
+    command = [sys.executable, "-m", "ruff", "check", "--isolated", "--select", "F821", tmp_path]
+    assert (found := subprocess.run(command, capture_output=True, text=True)).returncode == 0, found.stdout
+
+
+@pytest.mark.parametrize(
+    "name",
+    [name for name in NAMES if any(DEFINES_OUT_OF_SIGHT.search(cell["source"]) for cell in cells(name))],
+)
+def test_the_code_that_a_page_shows_runs_by_itself(name, copy, tmp_path):
+    """Other pages hide no more than a table's or a figure's code, so running the notebook has done this."""
+    if "gensim" in shown_code(name):
+        pytest.importorskip("gensim")
+    cell = {"cell_type": "code", "metadata": {}, "outputs": [], "source": shown_code(name)}
+    notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+    (tmp_path / "shown.ipynb").write_text(json.dumps(notebook))
+    run_notebook(tmp_path / "shown.ipynb", copy)
 
 
 def modules(package):

@@ -24,6 +24,7 @@ LAYOUT_FAULTS = r"""() => {
   if (document.documentElement.scrollWidth > innerWidth) faults.push("wider than the screen");
   if (main.scrollWidth > main.clientWidth + 1) faults.push("content spills out of its column");
   for (const image of document.images) if (!image.naturalWidth) faults.push(`no image: ${image.src}`);
+  for (const image of main.querySelectorAll("img")) if (!image.alt) faults.push("no alt text");
   const symbols = [...main.querySelectorAll("mi, mn, mo")].filter((x) => /[^\s\u2061]/.test(x.textContent));
   symbols.slice(1).forEach((next, i) => {
     const isArgument = /^[\p{L}\d]/u.test(next.textContent) && symbols[i].parentNode.tagName != "msub";
@@ -106,6 +107,11 @@ def test_without_scripts_every_figure_shows_with_its_alt_text(address):
         ("checkpoint", "api/word2vec"),
         ("resume training", "api/word2vec"),
         ("exact gradient", "sif_derivation"),
+        ("find duplicates", "manual/search"),
+        ("continue training", "api/word2vec"),
+        ("save a model", "api/word2vec"),
+        ("load GloVe", "api/vectors"),
+        ("most_similar", "api/vectors"),
     ],
 )
 def test_search_finds_the_users_page_first(page, address, query, first):

@@ -55,23 +55,23 @@ def turned(table: np.ndarray, counts: Any, targets: np.ndarray) -> np.ndarray:
     agreement = max(np.vdot(vectors, targets) / len(targets), 0.1)
     return table @ ridge_table(vectors, targets, agreement * identity, _TURN_PENALTY).astype(np.float32)
 
-# %% ../../nbs/internals/pretrained/distilling.ipynb #dadebce4
-def ridge_moves(X: Any, errors: np.ndarray, penalty: float, steps: int = 10) -> np.ndarray:
-    "The Δ that solves (XᵀX + λI) Δ = Xᵀ `errors`, for a sparse X."
-    scales = (1 / np.sqrt((X * X).sum(axis=0) + penalty)).astype(np.float32)
-    S, shrink = X @ sparse.diags_array(scales), np.float32(penalty) * scales[:, None] ** 2
+# %% ../../nbs/internals/pretrained/distilling.ipynb #8b2bbc69
+def ridge_moves(C: Any, errors: np.ndarray, penalty: float, steps: int = 10) -> np.ndarray:
+    "The Δ that solves (CᵀC + λI) Δ = Cᵀ `errors`, for a sparse C."
+    scales = (1 / np.sqrt((C * C).sum(axis=0) + penalty)).astype(np.float32)
+    S, shrink = C @ sparse.diags_array(scales), np.float32(penalty) * scales[:, None] ** 2
     return scales[:, None] * conjugate_gradients(lambda D: S.T @ (S @ D) + shrink * D, S.T @ errors, steps)
 
-# %% ../../nbs/internals/pretrained/distilling.ipynb #8d0a9872
+# %% ../../nbs/internals/pretrained/distilling.ipynb #0abc1739
 _PENALTY = 0.25  # The prior counts as this many typical examples.
 
 
 def fitted_table(prior: np.ndarray, counts: Any, targets: np.ndarray) -> np.ndarray:
     table, seen = turned(prior, counts, targets), np.flatnonzero(counts.sum(axis=0))
-    X = _scaled(counts, table)
-    errors = X @ -table
+    C = _scaled(counts, table)
+    errors = C @ -table
     errors += targets
-    table[seen] += ridge_moves(X[:, seen], errors, _PENALTY * float(np.median((X * X).sum(axis=1))))
+    table[seen] += ridge_moves(C[:, seen], errors, _PENALTY * float(np.median((C * C).sum(axis=1))))
     return table
 
 

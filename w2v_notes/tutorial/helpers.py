@@ -123,15 +123,15 @@ def state_of_the_union() -> list[str]:
     "The sentences of the State of the Union addresses, oldest first, as raw text."
     return [sentence for address in _addresses() for sentence in _SENTENCE_END.split(address) if sentence]
 
-# %% ../../nbs/internals/tutorial/helpers.ipynb #3fff0901
+# %% ../../nbs/internals/tutorial/helpers.ipynb #249bdd2b
 @cache
-def tutorial_model() -> Any:
-    "Skip-gram with negative sampling, trained on the addresses. One thread makes it repeatable."
+def tutorial_model(run: int = 0) -> Any:
+    "Skip-gram with negative sampling, trained on the addresses. Each `run` has another seed."
     from w2v_notes.word2vec import Word2Vec
 
     settings = read_settings()
-    options = {name: getattr(settings, name) for name in ("seed", "vector_size", "epochs", "sample")}
-    return Word2Vec(workers=1, **options).fit(state_of_the_union(), progress=False)
+    options = {name: getattr(settings, name) for name in ("vector_size", "epochs", "sample")}
+    return Word2Vec(workers=1, seed=settings.seed + run, **options).fit(state_of_the_union(), progress=False)
 
 # %% ../../nbs/internals/tutorial/helpers.ipynb #46ab45f9
 @contextmanager
