@@ -35,9 +35,9 @@ def saturated(counts: np.ndarray, bags: Sequence[Counter]) -> np.ndarray:
     lengths = np.array([bag.total() for bag in bags])
     return counts / (counts + half_count(lengths, lengths.mean()))
 
-# %% ../nbs/17_search.ipynb #0abc2ef2
+# %% ../nbs/17_search.ipynb #796bd8b5
 def bare_letters(text: str) -> str:
-    return re.sub("[\u0300-\u036f]", "", decompose(text))
+    return re.sub("[\u0300-\u036f-]", "", decompose(text))
 
 
 @lru_cache(1 << 16)
@@ -75,9 +75,9 @@ def word_scores(query: Sequence[str], bags: Sequence[Counter]) -> tuple[np.ndarr
     shares = (weights := idf(holders, len(bags))) / weights.sum()
     return shares @ saturated(counts, bags), shares
 
-# %% ../nbs/17_search.ipynb #36681c00
+# %% ../nbs/17_search.ipynb #8d9a667d
 def is_code(word: str) -> bool:
-    return len(word) >= 5 and word.isascii() and any(map(str.isdigit, word))
+    return word.endswith(("#", "++")) or (len(word) >= 5 and word.isascii() and any(map(str.isdigit, word)))
 
 
 def sole_bonus(query: Sequence[str], shares: np.ndarray, bags: Sequence[Counter]) -> np.ndarray:

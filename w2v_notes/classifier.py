@@ -29,10 +29,10 @@ from .sentences import SentenceEncoder, encoded, fit_of, pack_encoder, unpack_en
 from .text.corpus import check_sentences
 from .text.tokenizers import TokenizerChoice, fold, split_words, token_list
 
-# %% ../nbs/api/classifier.ipynb #4cba4557
+# %% ../nbs/api/classifier.ipynb #dd71a17c
 _VERSION = 1
 _MOST_VOTES = 1 << 26  # Features times labels. Past this, the rarest features are left out.
-_CONSTANT = 0.1
+_CONSTANT, _VECTOR_SCALE = 0.1, 0.7
 _NESTED = "encoder__"
 
 
@@ -74,7 +74,7 @@ def _check_parameters(encoder: Any, seed: Any) -> None:
         raise TypeError(f"encoder must be a SentenceEncoder or None, not {type(encoder).__name__}")
     integer("seed", seed, 0)
 
-# %% ../nbs/api/classifier.ipynb #652bb778
+# %% ../nbs/api/classifier.ipynb #be93225d
 class TextClassifier(PicklesPacked):
     "Labels a text by its words, word pairs and runs of characters, and by its vector if given an `encoder`."
 
@@ -96,7 +96,9 @@ class TextClassifier(PicklesPacked):
             encoder.fit(texts) if encoder and not encoder.__sklearn_is_fitted__() else encoder, texts
         )
         shape = len(features.weights) - 1 + dense.shape[1], len(classes)
+        dense[:, 1:] *= _VECTOR_SCALE
         votes, held_out = learn(Examples(rows, dense, places, shape), self.seed)
+        votes[len(features.weights) :] *= _VECTOR_SCALE  # So they apply to unit vectors.
         self._fit = _Fit(features, votes, classes, np.bincount(places), encoder, held_out)
         return self
 

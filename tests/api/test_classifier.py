@@ -199,3 +199,12 @@ def test_the_commands(tmp_path, monkeypatch):
     ]:
         assert problem in error(f"classify - -o one {flags}", stdin.encode())
     assert "something else" in error("classify lines -o t.csv")
+
+
+def test_the_command_takes_a_label_in_one_spelling(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("a").write_text("__label__café hot\n__label__cafe\u0301 black\n__label__tea green\n", "utf-8")
+    ok("classify a -o model")
+    assert TextClassifier.load("model").classes_.tolist() == ["café", "tea"]
+    Path("b").write_text("__label__TEA mint\n")
+    assert "'tea' and 'TEA'" in error("classify a b -o model")

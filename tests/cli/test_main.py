@@ -45,7 +45,7 @@ def test_ctrl_c_keeps_the_checkpoint():
 def test_sigterm_in_the_middle_of_a_save():
     WordVectors(["a", "b"], np.eye(2), [2, 1]).save("v")
     Path("rows.npy").write_text("earlier")
-    command = [*PROGRAM, *shlex.split("embed v - -o rows.npy --components 0 --quiet")]
+    command = [*PROGRAM, *shlex.split("embed v - -o rows.npy --components 0 --force --quiet")]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdin.write(b"a b\n" * 100_000)  # More than a pipe holds, so the command is now reading.
         process.stdin.flush()

@@ -218,3 +218,10 @@ def test_a_cluster_on_loopback():
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert "[dask]" in error(f"{TRAIN} --scheduler unused")
+
+
+@pytest.mark.parametrize(("separator", "between"), [("tab", "\t"), (",", ", ")])
+def test_a_row_of_cells_is_a_basket_of_items(separator, between):
+    Path("baskets").write_text("whole milk|cereal\nbeer|crisps|salted nuts\n".replace("|", between) * 200)
+    ok(f"train baskets --whole-line --separator {separator} --save-model model -o vectors")
+    assert ok("expect model 'whole milk'").split()[0] == "cereal"

@@ -77,6 +77,12 @@ def test_a_score_depends_on_no_limit_filter_or_batch(by):
         ("inv-2024-001", "INV-2024-001", "INV-001-2024"),
         ("Johnson", "Johnson", "Johnsons Johnston"),
         ("100000", "100000", "1000000"),
+        ("AB-1234", "https://x.com/tickets/AB-1234", "AB-12 1234"),
+        ("12/03/2024", "12/03/2024", "03/12/2024"),
+        ("99812", "SKU_99812_RED", "99813"),
+        ("retry", "MAX_RETRY_COUNT", "retract"),
+        ("C#", "C#", "C++"),
+        ("C++", "C++, too", "C"),
     ],
 )
 def test_a_code_or_name_that_one_text_holds_comes_first(encoder, query, held, rival):
@@ -97,6 +103,8 @@ def test_a_code_or_name_that_one_text_holds_comes_first(encoder, query, held, ri
         ("RESUME", "my résumé"),
         ("книга", "много книгами"),
         ("goverment", "the government"),
+        ("TX4471", "error TX-4471"),
+        ("QX-4471", "order QX4471"),
     ],
 )
 def test_endings_particles_and_slips_do_not_hide_a_word(query, text):

@@ -148,3 +148,34 @@ def test_a_table_given_after_an_index_only_adds():
         Path("t.csv").write_text(f"id,text\n{row}\n")
         ok(f"index {command} {flags}")
         assert list(SentenceIndex.load("index")) == ids
+
+
+def test_an_emptied_folder_is_still_followed():
+    ok("index docs -o index")
+    shutil.rmtree("docs")
+    os.mkdir("docs")
+    for _ in range(2):
+        ok("index docs -o index")
+        assert len(SentenceIndex.load("index")) == 0
+    Path("docs/new.md").write_text("New")
+    ok("index docs -o index")
+    assert list(SentenceIndex.load("index")) == ["docs/new.md:1"]
+
+
+def test_a_table_with_no_heading_removes_nothing():
+    Path("t.csv").write_text("id,text\nA,one\n")
+    index = SentenceIndex().sync("t.csv", **TABLE)
+    Path("t.csv").write_text("")
+    with pytest.raises(ValueError, match="empty"):
+        index.sync("t.csv", **TABLE)
+    assert held(index) == {"A": "one"}
+
+
+def test_a_file_comes_in_under_one_name():
+    index = SentenceIndex().sync("docs/api")
+    with pytest.raises(ValueError, match=r"B\.TXT from docs/api"):
+        index.sync("docs")
+    assert len(index.sync("docs", include="*.md")) == 3
+    os.rename("docs", "manual")
+    with pytest.warns(UserWarning, match="still has the texts of docs"):
+        index.sync("manual")

@@ -69,6 +69,14 @@ def stale_cells(name, fresh_folder):
             yield from (source for kind in stored if not agree(stored[kind], fresh[kind]))
 
 
+def skip_without_gensim(name):
+    """It has no wheels for the newest Pythons."""
+    if any(
+        re.search(r'(import |from |import_extra\(")gensim', cell["source"]) for cell in cells(name, "code")
+    ):
+        pytest.importorskip("gensim")
+
+
 @contextmanager
 def added_cells(path, sources):
     """Within the block, the notebook ends with these code cells."""
@@ -84,8 +92,7 @@ def added_cells(path, sources):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_notebook_and_its_solutions_run_and_give_its_stored_outputs(name, copy):
-    if name == "manual/gensim.ipynb":
-        pytest.importorskip("gensim")
+    skip_without_gensim(name)
     before = set(copy.rglob("*"))
     with added_cells(copy / "nbs" / name, solutions(name)):
         run_notebook(f"nbs/{name}", copy)
@@ -151,8 +158,7 @@ def test_no_page_shows_a_name_that_it_defines_out_of_sight(tmp_path):
 )
 def test_the_code_that_a_page_shows_runs_by_itself(name, copy, tmp_path):
     """Other pages hide no more than a table's or a figure's code, so running the notebook has done this."""
-    if "gensim" in shown_code(name):
-        pytest.importorskip("gensim")
+    skip_without_gensim(name)
     cell = {"cell_type": "code", "metadata": {}, "outputs": [], "source": shown_code(name)}
     notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
     (tmp_path / "shown.ipynb").write_text(json.dumps(notebook))

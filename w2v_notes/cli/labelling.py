@@ -5,13 +5,15 @@
 # %% auto #0
 __all__ = ['classify', 'predict']
 
-# %% ../../nbs/internals/cli/labelling.ipynb #e36b47bd
+# %% ../../nbs/internals/cli/labelling.ipynb #78043067
+import unicodedata
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
 from ..base.checks import number
+from ..base.unicode import compose
 from ..classifier import TextClassifier
 from .console import print_line, print_records, tell
 from .paths import lines_and_ids, saved_encoder
@@ -23,7 +25,7 @@ from ..labelling.labels import LABEL_WORD, fasttext_examples
 from ..sentences import SentenceEncoder
 from ..vectors import WordVectors
 
-# %% ../../nbs/internals/cli/labelling.ipynb #81ab277e
+# %% ../../nbs/internals/cli/labelling.ipynb #575c1a56
 def _examples(path: str, args: Namespace) -> Iterator[tuple[Any, str]]:
     if args.column is None:
         with errors_named(path):
@@ -47,6 +49,17 @@ def _examples(path: str, args: Namespace) -> Iterator[tuple[Any, str]]:
                 )
 
 
+def _spelt_one_way(labels: Iterable[str]) -> list[str]:
+    labels, spellings = list(map(compose, labels)), dict[str, str]()
+    for label in dict.fromkeys(labels):
+        key = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+        if (other := spellings.setdefault(key, label)) != label:
+            raise ValueError(
+                f"the labels {other!r:.60} and {label!r:.60} may be one: spell them alike, or rename one"
+            )
+    return labels
+
+
 def _encoder(args: Namespace) -> SentenceEncoder | None:
     if args.model:
         return SentenceEncoder.from_pretrained(args.model)
@@ -58,7 +71,8 @@ def classify(args: Namespace) -> None:
         raise ValueError("a table needs both --column and --label-column")
     if not (examples := [example for path in args.text for example in _examples(path, args)]):
         raise ValueError("there are no examples to learn from")
-    classifier = TextClassifier(_encoder(args), seed=args.seed).fit(*zip(*examples, strict=True))
+    texts, labels = zip(*examples, strict=True)
+    classifier = TextClassifier(_encoder(args), seed=args.seed).fit(texts, _spelt_one_way(labels))
     classifier.save(args.output)
     if trial := classifier.held_out_:
         print_line(

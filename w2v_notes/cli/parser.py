@@ -172,7 +172,7 @@ _ENCODER = _group(
     _read("--fit-on", help="learn the common component from these lines"),
 )
 
-# %% ../../nbs/internals/cli/parser.ipynb #b4f79e27
+# %% ../../nbs/internals/cli/parser.ipynb #3e3a95a1
 _TRAIN = [
     _text("corpus", metavar="CORPUS"),
     _output(help="the vectors: .safetensors, or .bin, .txt or .vec for the word2vec formats"),
@@ -336,7 +336,7 @@ _EVALUATE = [
     _read_many("--word-pairs", help="lines of two words and a score"),
     _read_many("--analogies", help="lines of four words, under ': section' lines"),
     _read_many("--sts", help="lines of two sentences and a score"),
-    _QUERY_FILE,
+    _read("--queries", dest="query_file", help="a table of queries, with their ids"),
     _column("--id-column", help="the ids' column in the table of --queries; by default, id"),
     _read("--relevant", help="rows of a query's id, the id of a text that answers it, and perhaps a gain"),
     _count("--restrict-vocab", default=30_000, help="analogies use only the first N words"),

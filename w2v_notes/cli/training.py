@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['train']
 
-# %% ../../nbs/internals/cli/training.ipynb #063358b6
+# %% ../../nbs/internals/cli/training.ipynb #6018eb4a
 from argparse import Namespace
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from .paths import open_vectors_beside_text
 from .word_commands import save_vectors
 from ..files.formats import choose_format
 from ..files.native import native_kind
+from ..files.tables import open_table, stripped
 from ..train.losses import LOSSES
 from ..word2vec import Word2Vec, epoch_of
 
@@ -35,15 +37,29 @@ def _saved_model(path: str, options: dict[str, Any]) -> Word2Vec:
             raise ValueError(f"{path} was trained with {name}={getattr(model, name)!r}, which cannot change")
     return model
 
-# %% ../../nbs/internals/cli/training.ipynb #c6bb8ad7
+# %% ../../nbs/internals/cli/training.ipynb #a21b7489
 def _cluster(address: str | None) -> AbstractContextManager:
     if address is None:
         return nullcontext()
     return import_extra("distributed", "dask").Client(address, set_as_default=False)
 
 
+def _baskets(args: Namespace) -> Iterator[list[str]]:
+    "Each row's cells, as its tokens."
+    for path in args.corpus:
+        with open_table(path, args.encoding, args.separator) as table:
+            yield from (list(filter(None, row.cells)) for row in stripped(table.data_rows()))
+
+
+def _corpus(args: Namespace) -> tuple[Any, dict[str, Any]]:
+    "The corpus, and how to read it."
+    if args.whole_line and args.column is None and args.separator not in (None, "none"):
+        return _baskets(args), {}
+    return list(map(Path, args.corpus)), given(args, ("column", "separator", "encoding"))
+
+
 def train(args: Namespace) -> None:
-    options, corpus = given(args, MODEL_FLAGS), [Path(path) for path in args.corpus]
+    options, (corpus, reading) = given(args, MODEL_FLAGS), _corpus(args)
     if args.whole_line and args.window is not None:
         raise ValueError("give --window or --whole-line, not both")
     options |= {"window": None} if args.whole_line else {}
@@ -58,13 +74,8 @@ def train(args: Namespace) -> None:
 
     bars = shows_bars(args)
     with _cluster(args.scheduler) as client:
-        run = {"encoding": args.encoding, "checkpoint": args.checkpoint, "client": client}
-        run |= {
-            "column": args.column,
-            "separator": args.separator,
-            "progress": bars,
-            "callback": None if bars else log_epoch,
-        }
+        run = reading | {"checkpoint": args.checkpoint, "client": client}
+        run |= {"progress": bars, "callback": None if bars else log_epoch}
         if args.continue_from:
             model.update(corpus, epochs=args.epochs, alpha=args.alpha, **run)
         else:

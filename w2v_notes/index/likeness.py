@@ -45,17 +45,20 @@ def character_rows(texts: list[str]) -> Any:
     _normalise(rows.indptr, rows.data)
     return rows
 
-# %% ../../nbs/internals/index/likeness.ipynb #1ab67ad1
+# %% ../../nbs/internals/index/likeness.ipynb #4a7894a2
 CEILING = 0.94
 _NUMBER = re.compile(
     r"(?:[-−$€£¥₩]\s?){0,2}(?:(?<!\w)[.,])?(?<!\w)[^\W\d]*+\d(?:\w|[^\w\s](?=\w))*+(?:\s?[%$€£¥₩])?"
+)
+_NUMBER_WORD = re.compile(
+    r"\b(?:(?:thir|four|for|fif|six|seven|eigh|nine)t(?:y|een)|six|seven|eight|nine|(?:m|b|tr)illions?)\b"
 )
 _WORD = re.compile(r"[^\s.,;:!?\"'()\[\]’“”-]+")
 
 
 def numbers_in(text: str) -> tuple[str, ...]:
     "Its codes and amounts."
-    return tuple(_NUMBER.findall(fold(text)))
+    return (*_NUMBER.findall(text := fold(text)), *_NUMBER_WORD.findall(text))
 
 
 def words_in(text: str) -> tuple[str, ...]:
@@ -66,7 +69,7 @@ def _is_slip(ours: list[str], theirs: list[str]) -> bool:
     one, other = fold("".join(ours)), fold("".join(theirs))
     if one == other or not all(map(str.islower, ours + theirs)):
         return one == other
-    return not (one and other) or SequenceMatcher(None, one, other).ratio() >= 0.8
+    return SequenceMatcher(None, one, other).ratio() >= 0.8
 
 
 def same_details(one: str, other: str) -> bool:
@@ -74,8 +77,6 @@ def same_details(one: str, other: str) -> bool:
         return one == other
     ours, theirs = (_WORD.findall(clean(text)) for text in sorted([one, other]))
     steps = SequenceMatcher(None, list(map(fold, ours)), list(map(fold, theirs))).get_opcodes()
-    if {"insert", "delete"} <= {kind for kind, *_ in steps}:  # Words have changed places.
-        return False
     return all(_is_slip(ours[a:b], theirs[c:d]) for kind, a, b, c, d in steps if kind != "equal")
 
 

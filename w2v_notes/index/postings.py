@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['terms_in', 'runs_in', 'Postings', 'row_shares', 'merged', 'with_part', 'pack_postings', 'unpack_postings']
 
-# %% ../../nbs/internals/index/postings.ipynb #8de2a9b1
+# %% ../../nbs/internals/index/postings.ipynb #422e297e
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate
@@ -13,7 +13,7 @@ from typing import Self
 
 import numpy as np
 
-from ..base.jit import kernel, read_only
+from ..base.jit import kernel, read_only, subroutine
 from ..base.strings import TOKEN_MARK
 from ..bm25 import bare_letters
 from ..files.native import NativeFile
@@ -21,41 +21,70 @@ from ..text.bags import Terms, ngram_tokens
 from ..text.scanning import Tokens, scan, scan_marked
 from ..text.tokenizers import BY_WORDS
 
-# %% ../../nbs/internals/index/postings.ipynb #d648d95f
+# %% ../../nbs/internals/index/postings.ipynb #2065ad51
+_ZERO, _NINE, _COMMA, _DOT, _SLASH, _COLON, _UNDERSCORE, _PLUS, _SHARP = b"09,./:_+#"
+
+
+@subroutine
+def _put(out: np.ndarray, count: int, start: int, stop: int) -> int:
+    out[count, 0], out[count, 1] = start, stop
+    return count + 1
+
+
+@subroutine
+def _put_if_code(text: np.ndarray, out: np.ndarray, count: int, start: int, stop: int) -> int:
+    for at in range(start, stop):
+        if _ZERO <= text[at] <= _NINE:
+            return _put(out, count, start, stop)
+    return count
+
+
+@subroutine
+def _put_parts(text: np.ndarray, out: np.ndarray, count: int, start: int, stop: int) -> int:
+    part = start
+    for at in range(start, stop + 1):
+        if at == stop or text[at] == _UNDERSCORE:
+            count = _put(out, count, part, at) if 0 < at - part < stop - start else count
+            part = at + 1
+    return count
+
+
 @kernel
-def _add_compounds(text: np.ndarray, spans: np.ndarray, out: np.ndarray, ends: np.ndarray) -> None:
-    "Copy `spans` to `out` with their compounds among them. `ends[n]` is where the first n have gone."
-    count = run = 0
+def _add_terms(
+    text: np.ndarray, spans: np.ndarray, has_parts: bool, out: np.ndarray, ends: np.ndarray
+) -> None:
+    "Copy `spans` to `out` with the other terms among them. `ends[n]` is where the first n have gone."
+    count = piece = whole = np.int64(0)
     for token in range(len(spans)):
         start, stop = spans[token, 0], spans[token, 1]
-        out[count, 0], out[count, 1] = start, stop
-        count += 1
-        gap = spans[token + 1, 0] - stop if token + 1 < len(spans) else 2
+        gap, after = spans[token + 1, 0] - stop if token + 1 < len(spans) else 3, text[stop]
+        count = _put(out, count, start, stop)
+        count = _put_parts(text, out, count, start, stop) if has_parts else count
         if gap == 0:
-            out[count, 0], out[count, 1] = start, spans[token + 1, 1]
-            count += 1
-        if not (gap == 1 and (44 <= text[stop] <= 47 or text[stop] == 58)):  # One of , - . / :
-            for at in range(spans[run, 0], stop if run < token else 0):
-                if 48 <= text[at] <= 57:
-                    out[count, 0], out[count, 1] = spans[run, 0], stop
-                    count += 1
-                    break
-            run = token + 1
+            count = _put(out, count, start, spans[token + 1, 1])
+        elif gap > 1 and (after == _SHARP or after == text[stop + 1] == _PLUS):
+            count = _put(out, count, start, stop + 1 + (after == _PLUS))
+        if not (gap == 1 and _COMMA <= after <= _DOT):  # The hyphen lies between them.
+            count = _put_if_code(text, out, count, spans[piece, 0], stop) if piece < token else count
+            if not (gap == 1 and after in (_SLASH, _COLON)):
+                count = _put_if_code(text, out, count, spans[whole, 0], stop) if whole < piece else count
+                whole = token + 1
+            piece = token + 1
         ends[token + 1] = count
 
 
 def terms_in(block: bytes) -> Tokens:
     "The terms on each line of `block`."
     text, spans, line_ends = scan(block, BY_WORDS)
-    out, ends = np.empty((3 * len(spans), 2), np.int64), np.zeros(len(spans) + 1, np.int64)
-    _add_compounds(text, spans, out, ends)
+    underscores = np.count_nonzero(text == _UNDERSCORE)
+    out, ends = np.empty((3 * len(spans) + 2 * underscores, 2), np.int64), np.zeros(len(spans) + 1, np.int64)
+    _add_terms(text, spans, bool(underscores), out, ends)
     return Tokens(text, out[: ends[-1]], ends[line_ends])
 
 
 def runs_in(spellings: bytes) -> Tokens:
     "A line for each of a block of terms, with its `letter_runs`."
-    if not spellings.isascii():
-        spellings = bare_letters(spellings.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+    spellings = bare_letters(spellings.decode(errors="surrogateescape")).encode(errors="surrogateescape")
     return ngram_tokens(scan_marked(b"  " + spellings.replace(TOKEN_MARK, TOKEN_MARK + b"  ")), 4, 4)
 
 # %% ../../nbs/internals/index/postings.ipynb #db743b84

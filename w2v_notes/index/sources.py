@@ -15,7 +15,7 @@ from ..base.strings import pack_strings
 from ..files.native import NativeFile, Packing
 from .ids import Id
 
-# %% ../../nbs/internals/index/sources.ipynb #31bab8be
+# %% ../../nbs/internals/index/sources.ipynb #9e0c373f
 class Source(NamedTuple):
     place: str  # Its real path.
     ids: frozenset[str]  # As text, even if they are numbers.
@@ -27,18 +27,20 @@ def source_name(path: Path, sources: Mapping[str, Source]) -> str:
     if known := next((each for each, source in sources.items() if source.place == place), None):
         return known
     if name in sources and os.path.exists(other := sources[name].place):
-        raise ValueError(f"this index has texts from another {name!r}, at {other}; give this one's full path")
+        raise ValueError(
+            f"this index has texts from another {name!r}, at {other}; "
+            "to hold both, give this one's full path, or else start a new index"
+        )
     return name
 
-# %% ../../nbs/internals/index/sources.ipynb #2c9ad929
+# %% ../../nbs/internals/index/sources.ipynb #fecbc325
 def without(sources: Mapping[str, Source], ids: Iterable[Id]) -> dict[str, Source]:
-    "`sources`, less these `ids`, and less any source that then has none."
+    "`sources`, less these `ids`."
     gone = set(map(str, ids)) if sources else set()
-    kept = {
+    return {
         name: Source(place, own - gone if not own.isdisjoint(gone) else own)
         for name, (place, own) in sources.items()
     }
-    return {name: source for name, source in kept.items() if source.ids}
 
 # %% ../../nbs/internals/index/sources.ipynb #ae934220
 def pack_sources(sources: Mapping[str, Source]) -> Packing:

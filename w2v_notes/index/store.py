@@ -19,7 +19,7 @@ from .postings import Postings, pack_postings, unpack_postings
 from .segments import Contents, Segment, Strings, edges_of, labelled, postings_of
 from .sources import Source, pack_sources, without
 
-# %% ../../nbs/internals/index/store.ipynb #8e68e7e7
+# %% ../../nbs/internals/index/store.ipynb #f0838672
 @kernel
 def _live_rows(rows: np.ndarray, live: np.ndarray) -> np.ndarray:
     "`rows`, with -1 for each that is removed or out of range."
@@ -83,9 +83,8 @@ class Store:
             added, replaced = labelled(segments, ids), np.append(self._rows(ids), self._rows(remove))
             self._change(replaced[replaced >= 0], added, postings)
             if owner:
-                self.sources = without(self.sources, chain(*(each.ids for each in owner.values()))) | without(
-                    owner, ()
-                )
+                claimed = chain(*(each.ids for each in owner.values()))
+                self.sources = without(self.sources, claimed) | dict(owner)
             elif self.sources:
                 self.sources = without(self.sources, ids.tolist())
 

@@ -44,7 +44,7 @@ class Reading(NamedTuple):
     gone: set[str]
     skipped: dict[str, str]
 
-# %% ../../nbs/internals/index/syncing.ipynb #6588b7f6
+# %% ../../nbs/internals/index/syncing.ipynb #8e05d319
 def folder_texts(
     path: Path, name: str, include: Sequence[str], encoding: str | None, progress: bool
 ) -> tuple[dict, dict]:
@@ -60,9 +60,13 @@ def folder_texts(
     return texts, {Path(name, file).as_posix(): cause for file, cause in skipped.items()}
 
 
+def _file_of(passage: str) -> str:
+    return re.sub(r"(:\d+){1,2}$", "", passage)
+
+
 def _in_reach(ids: Iterable[str], name: str, include: Sequence[str], skipped: Mapping[str, str]) -> set[str]:
     "Those of a folder's `ids` whose files a sync has looked for, and could have read."
-    files = {each: re.sub(r"(:\d+){1,2}$", "", each) for each in ids}
+    files = {each: _file_of(each) for each in ids}
     reached = {
         file
         for file in set(files.values())
@@ -70,6 +74,22 @@ def _in_reach(ids: Iterable[str], name: str, include: Sequence[str], skipped: Ma
         and skipped.get(file) != "other encoding"
     }
     return {each for each, file in files.items() if file in reached}
+
+
+def _real_files(name: str, place: str, ids: Iterable[str]) -> set[str]:
+    return {os.path.normpath(Path(place, os.path.relpath(_file_of(each), name))) for each in ids}
+
+
+def _check_new_source(store: Store, name: str, place: str, ids: Iterable[str]) -> None:
+    "A file that came in under two names would be found twice."
+    for other, source in store.sources.items():
+        if other == name:
+            continue
+        if Path(place).is_relative_to(source.place) or Path(source.place).is_relative_to(place):
+            if both := _real_files(name, place, ids) & _real_files(other, source.place, source.ids):
+                raise ValueError(f"this index has {min(both)} from {other}: sync that, or start a new index")
+        elif name not in store.sources and source.ids and not os.path.exists(source.place):
+            warn(f"this index still has the texts of {other}; if that became {name}, start a new index")
 
 
 def read_folder(
@@ -81,12 +101,16 @@ def read_folder(
     texts, skipped = folder_texts(path, name, include, encoding, progress)
     if unread := [file for file, cause in skipped.items() if cause == "other encoding"]:
         warn(f"{len(unread):,} of the files, such as {unread[0]}, were left out: give their encoding=")
-    if not (texts | dict.fromkeys(reached := _in_reach(store.owned(name), name, include, skipped))):
+    _check_new_source(store, name, os.path.realpath(path), texts)
+    reached = _in_reach(store.owned(name), name, include, skipped)
+    if not (texts or reached or (name in store.sources and not include)):
         raise ValueError(f"{path} has no text" + " in the files that include= names" * bool(include))
     return Reading(name, texts, reached - texts.keys(), skipped)
 
 
 def read_table(store: Store, path: Path, texts: dict[Id, str]) -> Reading:
+    if not texts and path.is_file() and not path.read_bytes().strip():  # As a failed export leaves it.
+        raise ValueError(f"{path} is empty, without even a heading, so nothing was changed")
     name, ids = source_name(path, store.sources), set(map(str, texts))
     for other, source in store.sources.items():
         if other != name and (shared := source.ids & ids):

@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['SearchScore', 'SearchScores', 'discounted', 'search_score', 'queries_by_id', 'answers_of']
 
-# %% ../../nbs/internals/scoring/retrieval.ipynb #598fa180
-from collections import defaultdict
+# %% ../../nbs/internals/scoring/retrieval.ipynb #179e471d
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.checks import PathLike
+from ..base.checks import PathLike, warn
 from ..files.columns import is_frame
 from ..files.judgements import Judgement
 from ..text.corpus import check_sentences, sentences_and_ids
@@ -55,7 +55,7 @@ def search_score(
         recall.append(np.count_nonzero(earned) / len(gains))
     return SearchScore(float(np.mean(ndcg)), float(np.mean(recall)), topn, len(answers), coverage)
 
-# %% ../../nbs/internals/scoring/retrieval.ipynb #c52930bb
+# %% ../../nbs/internals/scoring/retrieval.ipynb #a65c1e08
 def _as_text(name: Any) -> str:
     return str(int(name) if isinstance(name, float) and name.is_integer() else name).strip()
 
@@ -68,7 +68,10 @@ def queries_by_id(queries: Any, *reading: Any) -> dict[str, Any]:
     else:
         pairs = list(queries.items() if hasattr(queries, "items") else enumerate(check_sentences(queries)))
     if len(by_id := {_as_text(name): query for name, query in pairs}) < len(pairs):
-        raise ValueError("two queries have the same id")
+        [(name, _)] = Counter(_as_text(name) for name, _ in pairs).most_common(1)
+        raise ValueError(f"two queries have the id {name!r:.60}")
+    if not by_id:
+        raise ValueError("there are no queries")
     return by_id
 
 
@@ -76,10 +79,15 @@ def answers_of(judged: Iterable[Judgement], queries: Mapping[str, Any], ids: Ite
     "The gains of each judged query's relevant texts, and the share of those that are among `ids`."
     answers: dict[str, dict[str, float]] = defaultdict(dict)
     for query, text, gain in judged:
-        if gain > 0 and _as_text(query) in queries:
+        if gain > 0:
             answers[_as_text(query)][_as_text(text)] = gain
-    if not answers:
-        raise ValueError(f"no query has a relevant text; their ids are such as {next(iter(queries), None)!r}")
+    unasked = answers.keys() - queries.keys()
+    if not (answers := {query: gains for query, gains in answers.items() if query in queries}):
+        raise ValueError(f"no query has a relevant text; their ids are such as {next(iter(queries))!r}")
+    if unasked:
+        warn(
+            f"{len(unasked):,} of the judged queries, such as {min(unasked)!r:.60}, are not among those given"
+        )
     held, wanted = set(map(str, ids)), [text for gains in answers.values() for text in gains]
     if not (found := sum(text in held for text in wanted)):
         raise ValueError(f"the index holds none of the relevant texts, such as the id {wanted[0]!r:.60}")
