@@ -1378,6 +1378,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                     'w2v_notes/index/spelling.py'),
                                           'w2v_notes.index.spelling._alike': ( 'internals/index/spelling.html#_alike',
                                                                                'w2v_notes/index/spelling.py'),
+                                          'w2v_notes.index.spelling._holds': ( 'internals/index/spelling.html#_holds',
+                                                                               'w2v_notes/index/spelling.py'),
                                           'w2v_notes.index.spelling.spelt_alike': ( 'internals/index/spelling.html#spelt_alike',
                                                                                     'w2v_notes/index/spelling.py')},
             'w2v_notes.index.store': { 'w2v_notes.index.store.Store': ('internals/index/store.html#store', 'w2v_notes/index/store.py'),

@@ -61,7 +61,7 @@ class Duplicate(NamedTuple):
     second_id: int | str
     score: float
 
-# %% ../nbs/api/search.ipynb #bd34c331
+# %% ../nbs/api/search.ipynb #90bdfd34
 _VERSION = 4
 _WAYS = ("words", "vectors", "both")
 _WORD_QUERIES = 1024  # To a thread.
@@ -82,7 +82,8 @@ def _chunks(items: Iterator, size: int = SEGMENT_ROWS) -> Iterator[list]:
 
 def _hits(contents: Contents, found: list[Ranking]) -> list[ResultRows[Hit]]:
     rows = np.fromiter(chain.from_iterable(rows for rows, _ in found), np.int64)
-    hits = map(Hit, *contents.entries(rows), chain.from_iterable(scores for _, scores in found))
+    fields = zip(*contents.entries(rows), chain.from_iterable(scores for _, scores in found), strict=True)
+    hits = map(tuple.__new__, repeat(Hit), fields)  # Twice as fast as calling `Hit`.
     return [ResultRows(islice(hits, len(rows))) for rows, _ in found]
 
 

@@ -114,7 +114,8 @@ def growth(passages, queries):
 
 
 def measure_speed(corpus):
-    words = corpus.read_text(encoding="utf-8").split()
+    # In an array, which the garbage collector does not walk through while a job is timed.
+    words = np.array(corpus.read_text(encoding="utf-8").split(), object)
     passages, queries = spans(words, 200_000, 40, 0), spans(words, 10_000, 6, 1)
     ours, theirs = SentenceIndex().add(passages), Bm25s(passages)
     ours.search_many(queries[:9]), theirs.rows(queries[:9], 10)

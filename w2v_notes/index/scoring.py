@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['Queries', 'Part', 'score_all', 'score_best']
 
-# %% ../../nbs/internals/index/scoring.ipynb #86b387c3
+# %% ../../nbs/internals/index/scoring.ipynb #e88bd600
 from typing import NamedTuple
 
 import numpy as np
 from numba import uint64
 
 from ..base.best import replace_worst
-from ..base.jit import kernel
+from ..base.jit import kernel, subroutine
 from .spelling import Alike
 
 # %% ../../nbs/internals/index/scoring.ipynb #28643438
@@ -33,7 +33,7 @@ class Part(NamedTuple):
     counts: np.ndarray
     halves: np.ndarray
 
-# %% ../../nbs/internals/index/scoring.ipynb #f9704dfa
+# %% ../../nbs/internals/index/scoring.ipynb #dd0e60ff
 class _Tally(NamedTuple):
     "Each row's slot; and for each slot its row, that row's `half_count`, its score, and one word's mentions."
 
@@ -46,7 +46,7 @@ class _Tally(NamedTuple):
 
 @kernel
 def _new_tally(size: int) -> _Tally:
-    room = size + 2
+    room = size + 1
     return _Tally(
         np.zeros(size, np.uint32),
         np.empty(room, np.uint32),
@@ -56,21 +56,22 @@ def _new_tally(size: int) -> _Tally:
     )
 
 
-@kernel
+@subroutine
 def _meet(part: Part, term: int, amount: float, tally: _Tally, used: int) -> int:
     "Add `amount` for each mention of `term`, and give the number of slots then `used`."
     (starts, rows, counts, halves), (slots, own_rows, own_halves, scores, mentions) = part, tally
     for place in range(uint64(starts[term]), uint64(starts[term + 1])):
-        row, free = np.uint32(rows[place]), uint64(used)
-        own_rows[free], own_halves[free], scores[free], mentions[free] = row, halves[row], 0, 0
-        is_new = slots[row] == 0
-        slots[row] = slot = np.uint32(slots[row] + is_new * free)
-        mentions[slot] += amount * counts[place]
-        used += is_new
+        row, free, mention = np.uint32(rows[place]), uint64(used), amount * counts[place]
+        if slots[row]:
+            mentions[slots[row]] += mention
+        else:
+            slots[row], own_rows[free], own_halves[free] = free, row, halves[row]
+            scores[free], mentions[free] = 0, mention
+            used += 1
     return used
 
-# %% ../../nbs/internals/index/scoring.ipynb #bb390a18
-@kernel
+# %% ../../nbs/internals/index/scoring.ipynb #32303cac
+@subroutine
 def _saturate(weight: float, tally: _Tally, used: int) -> None:
     scores, mentions, halves = tally.scores[1:used], tally.mentions[1:used], tally.halves[1:used]
     for slot in range(len(scores)):
@@ -78,7 +79,7 @@ def _saturate(weight: float, tally: _Tally, used: int) -> None:
         mentions[slot] = 0
 
 
-@kernel
+@subroutine
 def _add_word(part: Part, alike: Alike, word: int, weight: float, tally: _Tally, used: int) -> int:
     for at in range(alike.starts[word], alike.starts[word + 1]):
         used = _meet(part, alike.terms[at], np.float64(alike.likeness[at]), tally, used)
@@ -86,7 +87,7 @@ def _add_word(part: Part, alike: Alike, word: int, weight: float, tally: _Tally,
     return used
 
 
-@kernel
+@subroutine
 def _start_with_bonus(part: Part, alike: Alike, queries: Queries, q: int, tally: _Tally) -> int:
     used = 1
     for entry in range(queries.offsets[q], queries.offsets[q + 1]):
@@ -111,11 +112,11 @@ def score_all(part: Part, alike: Alike, queries: Queries, q: int, out: np.ndarra
     for slot in range(1, used):
         out[tally.rows[slot]] = tally.scores[slot]
 
-# %% ../../nbs/internals/index/scoring.ipynb #6191cde4
+# %% ../../nbs/internals/index/scoring.ipynb #6a864e2f
 _LOOK_UP_COST = 100  # In postings read in order.
 
 
-@kernel
+@subroutine
 def _add_to_candidates(part: Part, alike: Alike, word: int, weight: float, tally: _Tally, used: int) -> None:
     (starts, rows, counts, _), (slots, candidates, _, _, mentions) = part, tally
     for at in range(alike.starts[word], alike.starts[word + 1]):
@@ -137,7 +138,7 @@ def _add_to_candidates(part: Part, alike: Alike, word: int, weight: float, tally
     _saturate(weight, tally, used)
 
 
-@kernel
+@subroutine
 def _offer(
     tally: _Tally, used: int, allowed: np.ndarray, first: int, heap: np.ndarray, rows: np.ndarray
 ) -> float:
@@ -151,7 +152,7 @@ def _offer(
     return heap[0]
 
 
-@kernel
+@subroutine
 def _drop_below(floor: float, tally: _Tally, used: int) -> int:
     (slots, rows, halves, scores, _), kept = tally, uint64(1)
     for slot in range(uint64(1), uint64(used)):

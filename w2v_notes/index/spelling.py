@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['Alike', 'spelt_alike']
 
-# %% ../../nbs/internals/index/spelling.ipynb #a1cc7e58
+# %% ../../nbs/internals/index/spelling.ipynb #eefe732a
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..base.jit import kernel
+from ..base.jit import kernel, subroutine
 from ..bm25 import MOST_LIKENESS, least_likeness
 from .postings import Postings, runs_in
 from ..text.bags import Terms
@@ -34,31 +34,46 @@ class Alike(NamedTuple):
     def words(self) -> np.ndarray:
         return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
 
-# %% ../../nbs/internals/index/spelling.ipynb #3d53ded8
+# %% ../../nbs/internals/index/spelling.ipynb #3f872ad1
+_OPENING_RUNS = 2
+
+
+@subroutine
+def _holds(holders: np.ndarray, start: int, stop: int, term: int) -> bool:
+    while stop - start > 1:
+        middle = (start + stop) >> 1
+        start, stop = (middle, stop) if holders[middle] <= term else (start, middle)
+    return holders[start] == term
+
+
 @kernel
 def _alike(asked: tuple, known_runs: np.ndarray, own: np.ndarray, least: np.ndarray, held: tuple) -> tuple:
     (runs, offsets), (starts, holders, sizes) = asked, held
     shared, met = np.zeros(len(sizes), np.int32), np.empty(len(sizes) + 1, np.int32)
     last, ends = np.full(len(known_runs), -1), np.zeros(len(own) + 1, np.int64)
-    terms, likeness = [np.int32(0)][:0], [np.float32(0)][:0]
+    terms, likeness, different = [np.int32(0)][:0], [np.float32(0)][:0], np.empty_like(known_runs)
     for word in range(len(own)):
         size = count = 0
         for run in runs[offsets[word] : offsets[word + 1]]:
-            is_new, last[run], known = last[run] != word, word, known_runs[run]
-            size += is_new
-            if is_new and known >= 0:
-                for term in holders[starts[known] : starts[known + 1]]:
-                    met[count] = term
-                    count += shared[term] == 0
-                    shared[term] += 1
+            if last[run] != word:
+                different[size], last[run] = known_runs[run], word
+                size += 1
         bar = least[word] ** 2 * size * (1 - 1e-9)
+        skipped = min(int(bar), _OPENING_RUNS)
+        for known in different[skipped:size]:
+            for term in holders[starts[known] : starts[known + 1] if known >= 0 else 0]:
+                met[count] = term
+                count += shared[term] == 0
+                shared[term] += 1
         for term in met[:count]:
-            square = float(shared[term]) ** 2
-            if square >= bar * shared[term] and square >= bar * sizes[term]:
-                cosine = np.sqrt(square / (size * sizes[term]))
+            most, shared[term] = shared[term] + skipped, 0
+            for known in different[:skipped]:
+                if most * most >= bar * sizes[term]:
+                    most -= known < 0 or not _holds(holders, starts[known], starts[known + 1], term)
+            if most * most >= bar * sizes[term]:
+                cosine = np.sqrt(float(most) ** 2 / (size * sizes[term]))
                 terms.append(term)
                 likeness.append(np.float32(1 if term == own[word] else min(cosine, MOST_LIKENESS)))
-            shared[term] = 0
         ends[word + 1] = len(terms)
     return ends, np.array(terms), np.array(likeness)
 

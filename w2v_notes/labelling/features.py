@@ -38,7 +38,10 @@ class Rows(NamedTuple):
     columns: np.ndarray
     values: np.ndarray
 
-# %% ../../nbs/internals/labelling/features.ipynb #9e19ed98
+# %% ../../nbs/internals/labelling/features.ipynb #f27c7a05
+_MOST_ROOM = 1 << 17
+
+
 @kernel
 def _counted(terms: tuple, words: tuple, spelt: tuple, first_run: int, width: int) -> tuple:
     (term_ids, term_starts), (word_ids, word_starts), (run_ids, run_starts) = terms, words, spelt
@@ -63,7 +66,8 @@ def _counted(terms: tuple, words: tuple, spelt: tuple, first_run: int, width: in
 
 def count_features(texts: list[str]) -> tuple[Terms, Terms, Rows]:
     "The words and pairs of `texts`, their runs, and the counts of both, with the runs' columns last."
-    terms, runs = Terms(), Terms()
+    size = min(sum(map(len, texts)), _MOST_ROOM)  # Growing a table costs as much as filling it.
+    terms, runs = Terms(size // 2), Terms(2 * size)
     bags = joined_bags([terms.add(_words_and_pairs(block)) for block in text_blocks(texts)])
     words, spelt = spelt_out(texts, runs, SHORTEST_RUN, LONGEST_RUN)
     return terms, runs, Rows(*_counted(bags[:2], words[:2], spelt[:2], len(terms), len(terms) + len(runs)))
