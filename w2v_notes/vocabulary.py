@@ -15,12 +15,12 @@ import numpy as np
 from .base.arrays import Counts, Naturals, checked
 from .base.checks import integer, number
 
-# %% ../nbs/01_vocabulary.ipynb #2c9a174a
+# %% ../nbs/01_vocabulary.ipynb #3135d82d
 _Share = Annotated[float, partial(number, low=0, high=1)]
 
 
 def _check_words(words: Sequence[str], counts: np.ndarray) -> None:
-    if isinstance(words, str) or not all(isinstance(word, str) for word in words):
+    if isinstance(words, str) or not all(issubclass(kind, str) for kind in set(map(type, words))):
         raise TypeError("words must be a list of strings")
     if not len(words) == len(set(words)) == len(counts):
         raise ValueError("words must be distinct, with one count each")

@@ -33,7 +33,7 @@ from .train.predicting import probabilities
 from .train.run import Run
 from .vectors import WordVectors, vectors_from_table
 
-# %% ../nbs/api/word2vec.ipynb #f8daea9d
+# %% ../nbs/api/word2vec.ipynb #3c064553
 _OPTIONS = tuple(each.name for each in fields(TrainingOptions))
 
 
@@ -209,9 +209,9 @@ class Word2Vec(PicklesPacked):
     def _train(self, run: Run, corpus: Corpus, callback: Callable[["Word2Vec"], Any] | None) -> Self:
         if not (callback is None or callable(callback)):
             raise TypeError(f"callback must be a function that takes the model, not {callback!r:.60}")
-        before = self._model
+        before, is_watched = self._model, callback is not None or run.checkpoint is not None
         try:
-            with run.start(corpus) as (model, place), closing(run.epochs(model, place)) as epochs:
+            with run.start(corpus) as (model, place), closing(run.epochs(model, place, is_watched)) as epochs:
                 for _ in epochs:
                     self._model = model
                     if run.checkpoint is not None:

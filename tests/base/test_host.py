@@ -5,19 +5,15 @@ import pytest
 from w2v_notes.base.host import choose_lanes, count_registers
 
 
-def test_only_a_timed_cpu_gets_wide_vectors():
-    assert [choose_lanes(cpu, None) for cpu in ("znver5", "znver3", "apple-m1", "unheard-of")] == [
-        16,
-        8,
-        8,
-        8,
-    ]
-    assert choose_lanes("znver5", "4") == 4
+def test_the_width_follows_the_features():
+    features = ["+avx2,+avx512f", "+avx2,-avx512f,+avx512fp16", "+neon", ""]
+    assert [choose_lanes(each, None) for each in features] == [16, 8, 8, 8]
+    assert choose_lanes("+avx512f", "4") == 4
 
 
 def test_an_unknown_width_is_refused():
     with pytest.raises(ValueError, match="W2V_NOTES_LANES must be one of"):
-        choose_lanes("znver5", "12")
+        choose_lanes("+avx2", "12")
 
 
 @pytest.mark.parametrize(

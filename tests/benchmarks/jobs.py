@@ -23,10 +23,6 @@ SHARED = {
 SAME_TOKENS = {"tokenizer": "whitespace"}  # As gensim reads a file, so both sides get one vocabulary.
 VARIANTS = {
     "skipgram-negative": ("Skip-gram, negative sampling", {}),
-    "skipgram-negative-300": (
-        "Skip-gram, 300 dimensions, 15 negatives",
-        {"vector_size": 300, "negative": 15},
-    ),
     "cbow-negative": ("CBOW, negative sampling", {"architecture": "cbow"}),
     "skipgram-hierarchical": ("Skip-gram, hierarchical softmax", {"loss": "hierarchical"}),
     "cbow-hierarchical": ("CBOW, hierarchical softmax", {"architecture": "cbow", "loss": "hierarchical"}),

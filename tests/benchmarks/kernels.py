@@ -6,10 +6,6 @@ A multiply-add is two FLOPs. Padding, the sigmoid and sampling count as time but
 """
 
 import argparse
-import json
-import os
-import subprocess
-import sys
 import time
 from contextlib import contextmanager
 from functools import partial
@@ -100,24 +96,10 @@ def ladder(corpus):
         return gigaflops({**jobs, "reused noise": train, "peak": fma_peak}, 15)
 
 
-def ladder_at(lanes, corpus):
-    """A width needs a process of its own."""
-    environment = {**os.environ, "W2V_NOTES_LANES": str(lanes)}
-    return json.loads(
-        subprocess.check_output([sys.executable, __file__, corpus, "--ladder"], env=environment)
-    )
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus", type=Path)
-    parser.add_argument(
-        "--ladder", action="store_true", help="only print the ladder, at this process's width"
-    )
-    given = parser.parse_args()
-    corpus = given.corpus
-    if given.ladder:
-        return print(json.dumps(ladder(corpus)))
+    corpus = parser.parse_args().corpus
     for name, (_, options) in VARIANTS.items():
         with chunk_trainer(corpus, options) as train:
             record("kernels", {name: gigaflops({"kernel": train, "peak": fma_peak}, 100)})
@@ -126,8 +108,7 @@ def main():
             corpus, {"architecture": architecture, "loss": "softmax", "max_vocab_size": 10_000}
         ) as train:
             record("kernels", {f"{architecture}-softmax": gigaflops({"kernel": train, "sgemm": sgemm}, 30)})
-    narrow, wide = ladder_at(8, corpus), ladder_at(16, corpus)
-    record("kernels", {"ladder": narrow | {"wider vectors": wide["reused noise"], "peak": wide["peak"]}})
+    record("kernels", {"ladder": ladder(corpus)})
 
 
 if __name__ == "__main__":

@@ -76,7 +76,7 @@ def main():
             if given.words:
                 jobs = {n: options | {"workers": n} for n in counts}
                 runs = {
-                    n: compare(given.corpus, given.words, job, 1, "corpus_file", None, Path(folder))
+                    n: compare(given.corpus, given.words, job, 1, "corpus_file", Path(folder))
                     for n, job in jobs.items()
                 }
                 record("many_cores", {name: runs})

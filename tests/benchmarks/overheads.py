@@ -8,6 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -40,8 +41,15 @@ def startup(corpus, scratch):
     head = write_head(corpus, scratch / "head.txt", 2_000_000)
     empty_cache = {**os.environ, "NUMBA_CACHE_DIR": str(scratch / "cache")}
     cold, warm = (run_job("ours", head, scratch / "vectors", {}, empty_cache)["seconds"] for _ in range(2))
-    command = [shutil.which("w2v-notes", path=Path(sys.executable).parent), "--help"]
-    return {"compiling": cold - warm, **interleave({"help": lambda: subprocess.check_output(command)}, 9)}
+    program, index = shutil.which("w2v-notes", path=Path(sys.executable).parent), scratch / "index"
+    subprocess.check_call([program, "index", head, "-o", index, "--quiet"])
+    commands = {
+        "help": [program, "--help"],
+        "search": [program, "search", index, "the history of anarchism"],
+        "numba": [sys.executable, "-c", "import numba"],
+    }
+    jobs = {name: partial(subprocess.check_output, command) for name, command in commands.items()}
+    return {"compiling": cold - warm, **interleave(jobs, 11)}
 
 
 def memory(corpus, scratch):

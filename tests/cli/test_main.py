@@ -49,7 +49,7 @@ def test_sigterm_in_the_middle_of_a_save():
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdin.write(b"a b\n" * 100_000)  # More than a pipe holds, so the command is now reading.
         process.stdin.flush()
-        assert len(os.listdir()) == 3
+        assert any(name.startswith(".partial") for name in os.listdir())
         process.terminate()
         assert (process.wait(timeout=60), process.stderr.read()) == (-signal.SIGTERM, b"")
     assert sorted(os.listdir()) == ["rows.npy", "v"] and Path("rows.npy").read_text() == "earlier"

@@ -14,7 +14,8 @@ from distributed.core import Status
 from topic_corpus import VARIANTS, purity, same_vectors, small_model, topic_lines
 
 from w2v_notes.train import rounds, run
-from w2v_notes.train.dask import cluster_log
+from w2v_notes.train.dask import Shards, cluster_log
+from w2v_notes.train.exchange import ShardLostError
 
 pytestmark = pytest.mark.slow
 
@@ -167,3 +168,20 @@ def test_a_worker_that_dies_while_the_others_wait_changes_nothing(client, corpus
     model = fit()
     assert "a worker was lost" in caplog.text
     assert same_vectors(model, undisturbed) and purity(model.vectors()) == 1
+
+
+def test_the_model_is_collected_only_when_needed_and_a_death_replays_the_rest(client, corpus, monkeypatch):
+    def fit(**more):
+        return small_model(deterministic=True, epochs=3).fit(corpus, client=client, progress=False, **more)
+
+    def train(shards, stretch, report):
+        calls.append((stretch.epoch.number, stretch.is_collected))
+        if len(calls) == 6:
+            raise ShardLostError
+        return real(shards, stretch, report)
+
+    calls, real = [], Shards.train
+    monkeypatch.setattr(Shards, "train", train)
+    watched, unwatched = fit(callback=lambda model: None), fit()
+    assert calls == [(0, True), (1, True), (2, True), *[(0, False), (1, False), (2, True)] * 2]
+    assert same_vectors(watched, unwatched) and watched.losses == unwatched.losses

@@ -9,18 +9,16 @@ __all__ = ['WIDTHS', 'LANES', 'REGISTERS', 'choose_lanes', 'count_registers']
 import os
 
 import numba
-from llvmlite import binding
 
-# %% ../../nbs/internals/base/host.ipynb #82293b4f
+# %% ../../nbs/internals/base/host.ipynb #0e8bc010
 WIDTHS = (4, 8, 16)
-_TIMED_WIDTHS = {"skylake-avx512": 16, "znver5": 16}
 
 
-def choose_lanes(cpu: str, wanted: str | None) -> int:
-    "The floats in a vector on the CPU that LLVM calls `cpu`, unless some number is `wanted`."
+def choose_lanes(features: str, wanted: str | None) -> int:
+    "The floats in a vector on a CPU with LLVM's `features`, unless some number is `wanted`."
     if wanted and wanted not in map(str, WIDTHS):
         raise ValueError(f"W2V_NOTES_LANES must be one of {WIDTHS}, not {wanted!r}")
-    return int(wanted or _TIMED_WIDTHS.get(cpu, 8))
+    return int(wanted or (16 if "+avx512f" in features.split(",") else 8))
 
 
 def count_registers(features: str, lanes: int) -> int:
@@ -28,9 +26,8 @@ def count_registers(features: str, lanes: int) -> int:
     flags = features.split(",")
     return 32 if "+avx512vl" in flags or ("+neon" in flags and lanes == 4) else 16
 
-# %% ../../nbs/internals/base/host.ipynb #827073c2
-_CPU, _FEATURES = (getattr(numba.config, name) for name in ("CPU_NAME", "CPU_FEATURES"))
-LANES = choose_lanes(_CPU or binding.get_host_cpu_name(), os.environ.get("W2V_NOTES_LANES"))
-REGISTERS = count_registers(
-    numba.core.codegen.get_host_cpu_features() if _FEATURES is None else _FEATURES, LANES
-)
+# %% ../../nbs/internals/base/host.ipynb #7c56e9a5
+if (_FEATURES := numba.config.CPU_FEATURES) is None:  # type: ignore[attr-defined]
+    _FEATURES = numba.core.codegen.get_host_cpu_features()
+LANES = choose_lanes(_FEATURES, os.environ.get("W2V_NOTES_LANES"))
+REGISTERS = count_registers(_FEATURES, LANES)

@@ -30,18 +30,27 @@ from tqdm import tqdm
 
 from .host import LANES
 
-# %% ../../nbs/internals/base/jit.ipynb #04297450
+# %% ../../nbs/internals/base/jit.ipynb #2c468427
 _PACKAGE = Path(str(files("w2v_notes")))
 _IMPORT = re.compile(r"^from (\.[\w.]*|w2v_notes[\w.]*) import", re.MULTILINE)
 
 
-def _sources(module: str, found: dict[str, str]) -> dict[str, str]:
-    "Add to `found` the source of `module` and of the package's modules that it imports, at any depth."
+@cache
+def _read(module: str) -> tuple[str, list[str]]:
+    "A digest of the source of `module`, and the package's modules that it imports."
     path = _PACKAGE.joinpath(*module.split(".")[1:]).with_suffix(".py")
-    if module not in found and path.is_file():
-        found[module] = path.read_text(encoding="utf-8")
-        for imported in _IMPORT.findall(found[module]):
-            _sources(resolve_name(imported, module.rpartition(".")[0]), found)
+    source, folder = path.read_text(encoding="utf-8") if path.is_file() else "", module.rpartition(".")[0]
+    return hashlib.sha256(source.encode()).hexdigest(), [
+        resolve_name(each, folder) for each in _IMPORT.findall(source)
+    ]
+
+
+def _sources(module: str, found: dict[str, str]) -> dict[str, str]:
+    "Add to `found` the digests of `module` and of what it imports, at any depth."
+    if module not in found:
+        found[module], imported = _read(module)
+        for each in imported:
+            _sources(each, found)
     return found
 
 
@@ -74,17 +83,20 @@ class _Locator:
     def ensure_cache_path(self) -> None:
         os.makedirs(self.get_cache_path(), exist_ok=True)
 
-# %% ../../nbs/internals/base/jit.ipynb #2f657665
+# %% ../../nbs/internals/base/jit.ipynb #7769cad1
 @cache
 def _cache_class() -> type:
     from numba.core import caching, serialize
+    from numba.core.runtime import rtsys
 
     class Entries(caching.CompileResultCacheImpl):
         _locator_classes = (_Locator,)  # type: ignore[assignment]
 
-        # Damaged machine code would crash the process. zlib's wrapper adds a checksum.
         def reduce(self, compiled: Any) -> bytes:
-            return zlib.compress(serialize.dumps(super().reduce(compiled)), 0)
+            *parts, environments = super().reduce(compiled)
+            # An empty environment would only import the module of Numba's that it came from.
+            payload = serialize.dumps((*parts, [each for each in environments if each.consts]))
+            return zlib.compress(payload, 0)  # For its checksum: damaged code would crash the process.
 
         def rebuild(self, context: Any, payload: bytes) -> Any:
             return super().rebuild(context, pickle.loads(zlib.decompress(payload)))
@@ -92,9 +104,10 @@ def _cache_class() -> type:
     class Cache(caching.FunctionCache):
         _impl_class = Entries
 
-        def load_overload(self, *arguments: Any) -> Any:
+        def load_overload(self, signature: Any, context: Any) -> Any:
             with suppress(Exception):  # A damaged entry can fail in many ways; compile it again.
-                return super().load_overload(*arguments)
+                rtsys.initialize(context)  # Numba would also import its whole compiler, and SciPy.
+                return self._load_overload(signature, context)
 
         def save_overload(self, *arguments: Any) -> None:
             with suppress(Exception):  # The folder may be read-only or full.

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['main']
 
-# %% ../../nbs/internals/cli/main.ipynb #5847f065
+# %% ../../nbs/internals/cli/main.ipynb #94e5005c
+import gc
 import os
 import signal
 import sys
@@ -118,13 +119,20 @@ def _status(argv: Sequence[str], signals: list[int]) -> int:
             return 1
     return 128 + signals[0] if signals else 0
 
-# %% ../../nbs/internals/cli/main.ipynb #000283a4
+# %% ../../nbs/internals/cli/main.ipynb #ff043362
+# Importing Numba makes many objects and no garbage. Looking for some takes a fifth of a short command.
+_YOUNG_OBJECTS = 200_000
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     "Run `w2v-notes` with `argv`, and give its status. Without `argv`, act as the program itself."
     signals: list[int] = []
     if argv is None:
         use_utf8()
+        gc.set_threshold(_YOUNG_OBJECTS)
     status = _status(sys.argv[1:] if argv is None else argv, signals)
+    if argv is None:
+        gc.freeze()  # Python would look once more on the way out.
     if argv is None and signals:
         _die_of(signals[0])
     if argv is None and status:

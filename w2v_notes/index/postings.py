@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['terms_in', 'runs_in', 'Postings', 'row_shares', 'merged', 'with_part', 'pack_postings', 'unpack_postings']
 
-# %% ../../nbs/internals/index/postings.ipynb #422e297e
+# %% ../../nbs/internals/index/postings.ipynb #0f880a30
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from ..text.bags import Terms, ngram_tokens
 from ..text.scanning import Tokens, scan, scan_marked
 from ..text.tokenizers import BY_WORDS
 
-# %% ../../nbs/internals/index/postings.ipynb #2065ad51
+# %% ../../nbs/internals/index/postings.ipynb #2bd040ea
 _ZERO, _NINE, _COMMA, _DOT, _SLASH, _COLON, _UNDERSCORE, _PLUS, _SHARP = b"09,./:_+#"
 
 
@@ -54,7 +54,8 @@ def _add_terms(
     text: np.ndarray, spans: np.ndarray, has_parts: bool, out: np.ndarray, ends: np.ndarray
 ) -> None:
     "Copy `spans` to `out` with the other terms among them. `ends[n]` is where the first n have gone."
-    count = piece = whole = np.int64(0)
+    count: Any = np.int64(0)  # A plain 0 would compile the helpers once more.
+    piece = whole = 0
     for token in range(len(spans)):
         start, stop = spans[token, 0], spans[token, 1]
         gap, after = spans[token + 1, 0] - stop if token + 1 < len(spans) else 3, text[stop]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['cluster_log', 'Shards', 'Cluster']
 
-# %% ../../nbs/internals/train/dask.ipynb #a00fd27e
+# %% ../../nbs/internals/train/dask.ipynb #7ae403d2
 import logging
 import operator
 import uuid
@@ -41,7 +41,7 @@ from w2v_notes.train.dask_worker import (
 )
 from .exchange import ShardLostError
 from .options import TrainingOptions
-from .rounds import Stretch, StretchResult, plan_stretches
+from .rounds import Stretch, StretchResult, next_stretch, plan_stretches
 from .sampling import Epoch
 from .trainer import Trainer
 
@@ -208,7 +208,7 @@ class Shards:
         with suppress(OSError, RuntimeError):  # The cluster may be gone already.
             self._on_all(close_shards)
 
-# %% ../../nbs/internals/train/dask.ipynb #7c76000c
+# %% ../../nbs/internals/train/dask.ipynb #fd18749d
 class Cluster:
     "Dask workers, as the place that trains a corpus that they have encoded."
 
@@ -217,6 +217,7 @@ class Cluster:
         self.size, self.digest = sum(self._sizes), digest(pack_strings(digests))
         self.shards: int | None = len(shards)
         self._is_loaded = False
+        self._uncollected: list[Stretch] = []
 
     def longest_line(self) -> int:
         return max(self._longest_lines)
@@ -228,9 +229,11 @@ class Cluster:
         self, trainer: Trainer, matrices: list, epoch: Epoch, report: Callable
     ) -> tuple[float, int]:
         loss, predictions = 0.0, 0
-        for stretch in plan_stretches(epoch, list(self._sizes)):
+        for planned in plan_stretches(epoch, list(self._sizes)):
+            stretch = next_stretch(planned, self._uncollected)
             results = self._shards.persist(partial(self._train_stretch, trainer, matrices, stretch, report))
-            for i, matrix in enumerate(matrices):
+            self._uncollected = [] if stretch.is_collected else [*self._uncollected, stretch]
+            for i, matrix in enumerate(matrices if stretch.is_collected else ()):
                 np.concatenate([each.shares[i] for each in results], out=matrix)
             loss += sum(each.loss for each in results)
             predictions += sum(each.predictions for each in results)
@@ -247,6 +250,8 @@ class Cluster:
         if recovering or not self._is_loaded:
             shards.load(trainer, matrices)
             self._is_loaded = True
+            for earlier in self._uncollected:
+                shards.train(earlier, lambda _done: None)
         return shards.train(
             stretch, lambda done: report(int(self.size * max(done - stretch.epoch.number, start)))
         )

@@ -6,7 +6,7 @@
 __all__ = ['MAX_SOFTMAX_WORDS', 'memory_limit', 'check_ngrams', 'check_capacity', 'workable_sampling', 'for_whole_lines',
            'checked_loss', 'rare_share', 'warn_if_undertrained']
 
-# %% ../../nbs/internals/train/guards.ipynb #7fba16a9
+# %% ../../nbs/internals/train/guards.ipynb #3cdcb36e
 import math
 import os
 import sys
@@ -21,6 +21,7 @@ from ..base.checks import warn
 from ..base.cosine import unit
 from .model import Model
 from .options import MAX_WINDOW, TrainingOptions
+from .sampling import Epoch
 from .simd import padded
 from ..vocabulary import keep_probability
 
@@ -94,16 +95,16 @@ def for_whole_lines(options: TrainingOptions, longest_line: int) -> TrainingOpti
         )
     return replace(options, window=max(longest_line - 1, 1))
 
-# %% ../../nbs/internals/train/guards.ipynb #00bd5181
-def checked_loss(model: Model, options: TrainingOptions, total: float, predictions: int) -> float:
+# %% ../../nbs/internals/train/guards.ipynb #a97e39dd
+def checked_loss(model: Model, epoch: Epoch, total: float, predictions: int) -> float:
     "The mean loss of an epoch that has just ended, if it trained something and did not diverge."
     if predictions == 0:
         raise ValueError(
             "no two words of the vocabulary share a line, so there is nothing to predict; put a whole "
             "sentence on each line, or lower min_count=, or turn subsampling off with sample=0"
         )
-    loss = total / predictions
-    extremes = [extreme(matrix) for matrix in model.matrices for extreme in (np.min, np.max)]
+    loss, options = total / predictions, epoch.options
+    extremes = [extreme(matrix) for matrix in model.matrices for extreme in (np.min, np.max) if epoch.is_read]
     untrained = options.loss_record.untrained(options, len(model.words))
     if not (loss < 2 * untrained + 1 and np.isfinite(extremes).all()):
         raise ValueError(

@@ -50,7 +50,7 @@ from .subwords import SubwordTrainer
 from .threads import Threads
 from .trainer import Trainer
 
-# %% ../../nbs/internals/train/run.ipynb #9c9ea5b6
+# %% ../../nbs/internals/train/run.ipynb #c11f28b2
 class Place(Protocol):
     "Where an encoded corpus is trained."
 
@@ -67,9 +67,9 @@ class Place(Protocol):
     def train_epoch(
         self, trainer: Trainer, matrices: list, epoch: Epoch, report: Callable
     ) -> tuple[float, int]:
-        "Train `matrices` in place, calling `report` with the tokens done. Returns the loss and predictions."
+        "Train `matrices`, calling `report` with the tokens done. Returns the loss and predictions."
 
-# %% ../../nbs/internals/train/run.ipynb #d79da38a
+# %% ../../nbs/internals/train/run.ipynb #ce94b853
 @dataclass
 class Run:
     "One call of `fit` or `update`. Making one checks all that can be checked before the work starts."
@@ -160,8 +160,8 @@ class Run:
         model.fingerprint["chose_epochs"] = self.options.epochs is None
         return model
 
-    def epochs(self, model: Model, place: Place) -> Generator[None]:
-        "Train the epochs that `model` has left, pausing after each."
+    def epochs(self, model: Model, place: Place, is_watched: bool = True) -> Generator[None]:
+        "Train the epochs that `model` has left, pausing after each. Unless watched, its rows may lag."
         options = replace(self.options, epochs=model.fingerprint["epochs"])
         options = options if options.window else for_whole_lines(options, place.longest_line())
         trainer = self._trainer(model, options)
@@ -172,9 +172,10 @@ class Run:
                 bar.update(model.epochs_done * place.size + tokens - bar.n)
 
             while model.epochs_done < options.passes:
-                epoch = Epoch(options, model.run, model.epochs_done)
+                is_read = is_watched or model.epochs_done + 1 == options.passes
+                epoch = Epoch(options, model.run, model.epochs_done, is_read)
                 loss, predictions = place.train_epoch(trainer, model.matrices, epoch, report)
-                model.losses.append(checked_loss(model, options, loss, predictions))
+                model.losses.append(checked_loss(model, epoch, loss, predictions))
                 model.epochs_done += 1
                 shown = {"epoch": f"{model.epochs_done}/{options.passes}", "loss": f"{model.losses[-1]:.3f}"}
                 bar.set_postfix(shown, refresh=False)

@@ -133,7 +133,7 @@ def _draw_word(table: Any, runs: int, key: int, n: int) -> int:
     run = alias + (column - alias) * (coin <= table[4 * column])
     return table[4 * run + 2] + (which_word * table[4 * run + 3] >> 32)
 
-# %% ../../nbs/internals/train/sampling.ipynb #dd121526
+# %% ../../nbs/internals/train/sampling.ipynb #8688cbb0
 NOISE_USES = 5  # Of each draw.
 
 
@@ -146,8 +146,9 @@ def draw_negatives(
     pool = np.empty(streams * (last - first + (NOISE_USES - 1) * apart), np.int32)
     for draw in range(len(pool)):
         pool[draw] = _draw_word(pointer(noise, 0), len(noise), key, draw)
-    # The newest draw comes first.
-    places = np.array([(-1 - j) % NOISE_USES * apart * streams + j // NOISE_USES for j in range(negative)])
+    places = np.empty(negative, np.int32)
+    for j in range(negative):  # The newest draw comes first.
+        places[j] = (-1 - j) % NOISE_USES * apart * streams + j // NOISE_USES
     rows, signs = pointer(samples.rows, 0), pointer(samples.signs, 0)
     count = samples.offsets[first] = 0
     for i in range(first, last):
@@ -188,7 +189,7 @@ def list_paths(samples: Samples, first: int, last: int, offsets: np.ndarray, ste
     for j in range(count):
         rows[j], signs[j] = max(rows[j], ~rows[j]), np.float32(1 if rows[j] >= 0 else -1)
 
-# %% ../../nbs/internals/train/sampling.ipynb #2eff392e
+# %% ../../nbs/internals/train/sampling.ipynb #3c4e89d7
 class Chunk(NamedTuple):
     "A stretch of the corpus, the key of its random numbers and its learning rate."
 
@@ -205,6 +206,7 @@ class Epoch:
     options: TrainingOptions
     run: int
     number: int
+    is_read: bool = True  # Whether anything will look at the matrices when it ends.
 
     def rate(self, done: float) -> float:
         "The learning rate when the share `done` of this epoch has been trained."

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['BLOCK', 'MOST_STEPS', 'Means', 'train_blocks', 'SubwordTrainer']
 
-# %% ../../nbs/internals/train/subwords.ipynb #a6e0eab1
+# %% ../../nbs/internals/train/subwords.ipynb #09eb8656
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from .sampling import SLACK, Samples
 from .simd import aligned_zeros, keep_rolled, load, pointer, store
 from .tiles import add_to_rows, sum_rows
 from .trainer import ThreadView, Trainer, TrainingThread
-from .window import GROUP, Scratch, locate_rows, train_positions
+from .window import GROUP, Scratch, cbow_step, locate_rows, skipgram_step, train_positions
 
 # %% ../../nbs/internals/train/subwords.ipynb #edde6f1b
 BLOCK, MOST_STEPS = 32, 2
@@ -93,7 +93,7 @@ def _release(slot: int, parts: WordParts, means: Means) -> None:
         keep_rolled()
         pointer(means.users, pointer(parts.rows, i)[0])[0] = 0
 
-# %% ../../nbs/internals/train/subwords.ipynb #44193618
+# %% ../../nbs/internals/train/subwords.ipynb #7939d3af
 @subroutine
 def _assign_slots(samples: Samples, first: int, last: int, scratch: Scratch, means: Means) -> int:
     "Point the window kernel at a slot for each word that these positions' windows reach. Returns how many."
@@ -132,7 +132,10 @@ def train_blocks(
         for slot in range(used):
             _build(slot, parts, inputs, means)
         group = 1 if _count_users(used, parts, means) > used / 3 else GROUP
-        more_loss, more = train_positions(samples, start, stop, scratch, cbow, group, rate)
+        if cbow:
+            more_loss, more = train_positions(samples, start, stop, scratch, cbow_step, group, rate)
+        else:
+            more_loss, more = train_positions(samples, start, stop, scratch, skipgram_step, group, rate)
         loss, predictions = loss + more_loss, predictions + more
         for slot in range(used):
             _scatter(slot, parts, inputs, means)

@@ -23,10 +23,11 @@ from .sampling import Chunk, Epoch
 from .simd import aligned_copy
 from .trainer import ThreadView, Trainer, TrainingThread
 
-# %% ../../nbs/internals/train/threads.ipynb #89477906
+# %% ../../nbs/internals/train/threads.ipynb #4a0d04ce
 HOT_ROWS = 256  # More would be a little faster, but merging damps their steps, and analogies suffer.
 _TOKENS_PER_THREAD = 50_000  # With less text than this each, more threads would only learn less.
 _FEWEST_ROUNDS = 64
+_USUAL_CHUNK, _FEWEST_LONG_CHUNKS = 16_384, 256
 
 
 def longest_line(ids: np.ndarray) -> int:
@@ -70,7 +71,7 @@ class Threads:
             running.supervise(report)
         return sum(each.loss for each in running.threads), sum(each.predictions for each in running.threads)
 
-# %% ../../nbs/internals/train/threads.ipynb #19588d5a
+# %% ../../nbs/internals/train/threads.ipynb #7fc1ef4a
 class _RunningEpoch:
     "An epoch on one thread. A subclass says how each of several works."
 
@@ -86,7 +87,7 @@ class _RunningEpoch:
         self.barrier = threading.Barrier(self.count)  # Breaking it stops every thread.
 
     def chunk_size(self, trainer: Trainer, corpus_size: int) -> int:
-        return min(trainer.longest_chunk, max(corpus_size // (self.count * _FEWEST_ROUNDS), 64))
+        return min(trainer.longest_chunk, _USUAL_CHUNK, max(corpus_size // (self.count * _FEWEST_ROUNDS), 64))
 
     def _view(self, matrix: np.ndarray) -> ThreadView:
         return ThreadView(matrix if self.count == 1 else aligned_copy(matrix[: self.own]), matrix)
@@ -107,12 +108,19 @@ class _RunningEpoch:
             finally:
                 self.barrier.abort()
 
-# %% ../../nbs/internals/train/threads.ipynb #9c186185
+# %% ../../nbs/internals/train/threads.ipynb #b3fd3757
 class _FreeEpoch(_RunningEpoch):
     def __init__(self, place: Threads, trainer: Trainer, matrices: list[np.ndarray], epoch: Epoch) -> None:
         super().__init__(place, trainer, matrices, epoch)
         self._bases = [[aligned_copy(matrix[: self.own]) for matrix in matrices] for _ in self.threads]
         self._queue = iter(self.plan)  # A list's iterator gives each item to one thread.
+
+    def chunk_size(self, trainer: Trainer, corpus_size: int) -> int:
+        "Between chunks, threads queue for Python's lock. So a large text gets longer ones."
+        return min(
+            trainer.longest_chunk,
+            max(super().chunk_size(trainer, corpus_size), corpus_size // _FEWEST_LONG_CHUNKS),
+        )
 
     def work(self, number: int) -> None:
         thread = self.threads[number]

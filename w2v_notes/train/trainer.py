@@ -15,8 +15,8 @@ from .options import TrainingOptions
 from .sampling import Chunk, Samples, as_thresholds, draw_windows, empty_samples
 from ..vocabulary import keep_probability
 
-# %% ../../nbs/internals/train/trainer.ipynb #259654a7
-_LONGEST_CHUNK = 16_384
+# %% ../../nbs/internals/train/trainer.ipynb #6f7d08c4
+_LONGEST_CHUNK = 49_152
 _CHUNK_FLOPS = 4e9  # A chunk cannot be interrupted, so costly settings get shorter ones.
 
 
