@@ -63,9 +63,7 @@ def main():
     parser.add_argument("corpus", type=Path)
     parser.add_argument("words", type=Path)
     parser.add_argument("--part", nargs="+", choices=["speed", "quality"], default=["speed", "quality"])
-    parser.add_argument(
-        "--only", nargs="+", choices=VARIANTS, default=[n for n in VARIANTS if "300" not in n]
-    )
+    parser.add_argument("--only", nargs="+", choices=VARIANTS, default=list(VARIANTS))
     parser.add_argument("--repeats", type=int, default=5)
     given = parser.parse_args()
     for name in given.only:
