@@ -2,32 +2,19 @@
 
 import io
 import itertools
-from types import SimpleNamespace
 
 import matplotlib.pyplot as plt
-import numpy as np
 import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 from matplotlib.text import Text
+from plot_examples import explanation, random_vectors
 
-from w2v_notes import WordVectors
 from w2v_notes.base import labels
 from w2v_notes.plots import loss_curve, word_map, word_weights
 
-pytestmark = pytest.mark.filterwarnings("error")
-
-
-pytestmark = pytest.mark.usefixtures("headless")
-
-
-def random_vectors(words, size=5):
-    return WordVectors(words, np.random.default_rng(0).normal(size=(len(words), size)))
-
-
-def explanation(words):
-    return [SimpleNamespace(word=word, weight=i / 10) for i, word in enumerate(words)]
+pytestmark = [pytest.mark.filterwarnings("error"), pytest.mark.usefixtures("headless")]
 
 
 PLOTS = {
