@@ -267,6 +267,7 @@ def test_a_failed_fit_keeps_the_last_one():
     assert_array_equal(encoder.transform(NEW), before)
 
 
+@pytest.mark.filterwarnings("ignore:Setting the .* on a NumPy array")  # Deprecated, but users still can.
 @pytest.mark.parametrize(("name", "value"), [("shape", (13, 60)), ("shape", (780,)), ("dtype", np.int32)])
 def test_a_matrix_edited_after_the_fit_is_refused(name, value):
     vectors = word_vectors()

@@ -5,15 +5,17 @@ import pickle
 import unicodedata
 
 import numpy as np
+import peer
 import pytest
-from gensim.models import KeyedVectors
-from gensim.models.callbacks import CallbackAny2Vec
-from gensim.models.word2vec import LineSentence
 from topic_corpus import same_vectors, small_model, topic_lines
 
 from w2v_notes import SentenceEncoder, Word2Vec, WordVectors
 
 LINES = topic_lines(1500)
+
+
+def gensims_callback():
+    return pytest.importorskip("gensim.models.callbacks").CallbackAny2Vec
 
 
 @pytest.fixture(scope="module")
@@ -29,8 +31,12 @@ def model():
         (lambda model: Word2Vec(negative=0), ValueError, 'loss="hierarchical"'),
         (lambda model: model.wv, AttributeError, 'model.vectors("input")'),
         (lambda model: model.build_vocab(LINES), AttributeError, "update(corpus)"),
-        (lambda model: model.fit(LINES, callback=CallbackAny2Vec()), TypeError, "must be a function"),
-        (lambda model: model.fit(LINES, initial_vectors=KeyedVectors(20)), TypeError, "must be WordVectors"),
+        (lambda model: model.fit(LINES, callback=gensims_callback()()), TypeError, "must be a function"),
+        (
+            lambda model: model.fit(LINES, initial_vectors=peer.models().KeyedVectors(20)),
+            TypeError,
+            "must be WordVectors",
+        ),
         (lambda model: setattr(model, "alpha", 0.01), AttributeError, "read-only; pass alpha="),
         (lambda model: setattr(model, "colour", 2), AttributeError, "no attribute 'colour'"),
         (lambda model: model.vectors().key_to_index, AttributeError, "vectors.index"),
@@ -45,7 +51,7 @@ def test_the_error_says_what_to_write(model, habit, error, advice):
 
 
 def test_loading_a_foreign_file_as_a_model_points_to_the_vectors(tmp_path):
-    (tmp_path / "gensim.model").write_bytes(pickle.dumps(KeyedVectors(2)))
+    (tmp_path / "gensim.model").write_bytes(pickle.dumps(peer.models().KeyedVectors(2)))
     with pytest.raises(ValueError, match=r"WordVectors\.load.*initial_vectors="):
         Word2Vec.load(tmp_path / "gensim.model")
 
@@ -65,12 +71,12 @@ def test_a_subclass_may_set_any_attribute_but_cannot_contradict_an_option():
 def test_gensims_reader_and_callback_work(model, tmp_path):
     epochs = []
 
-    class Logger(CallbackAny2Vec):
+    class Logger(gensims_callback()):
         def on_epoch_end(self, model):
             epochs.append(len(model.losses))
 
     (tmp_path / "corpus.txt").write_text("\n".join(LINES))
-    reader = LineSentence(str(tmp_path / "corpus.txt"))
+    reader = peer.models().word2vec.LineSentence(str(tmp_path / "corpus.txt"))
     ported = small_model().fit(reader, callback=Logger().on_epoch_end, progress=False)
     assert same_vectors(ported, model) and epochs == [1, 2, 3]
 
@@ -97,7 +103,7 @@ def test_warnings_name_the_callers_line(tmp_path):
 def test_decomposed_keys_in_a_foreign_file_are_kept_and_found(tmp_path, binary):
     typed = ["café", "학교"]
     keys = [unicodedata.normalize("NFD", word) for word in typed]
-    keyed = KeyedVectors(2)
+    keyed = peer.models().KeyedVectors(2)
     keyed.add_vectors(keys, np.eye(2))
     keyed.save_word2vec_format(str(tmp_path / "vectors"), binary=binary)
     vectors = WordVectors.load(tmp_path / "vectors")

@@ -185,9 +185,12 @@ def test_another_models_files_are_not_replaced(folder, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
-@pytest.mark.parametrize(
-    "load", [SentenceEncoder.from_pretrained, lambda name: SentenceEncoder.distill(name, ["a"])]
-)
+def distill(name):
+    pytest.importorskip("onnxruntime")
+    return SentenceEncoder.distill(name, ["a"])
+
+
+@pytest.mark.parametrize("load", [SentenceEncoder.from_pretrained, distill])
 def test_a_missing_model_or_network_gets_one_line(load, tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     for name in ("nobody/nothing", tmp_path / "absent", tmp_path):

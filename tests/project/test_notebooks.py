@@ -42,7 +42,8 @@ def outputs(name, folder):
 
 def agree(stored, fresh):
     """The same text, with each number within one step of its last decimal, or within rounding."""
-    stored, fresh = (NUMBER.split(each) for each in (stored, fresh))
+    # Newer Pythons leave "typing." out of a signature.
+    stored, fresh = (NUMBER.split(each.replace("typing.", "")) for each in (stored, fresh))
     if [each.split() for each in stored[::2]] != [each.split() for each in fresh[::2]]:
         return False
     for one, other in zip(stored[1::2], fresh[1::2], strict=True):

@@ -81,12 +81,15 @@ def _die_of(number: int) -> None:
         signal.raise_signal(number)
     os._exit(128 + number)
 
-# %% ../../nbs/internals/cli/main.ipynb #d79c220a
+# %% ../../nbs/internals/cli/main.ipynb #9eace239
 def _run(args: Namespace) -> None:
     # These import NumPy and Numba, which help and a usage error must not wait for.
+    from tqdm import tqdm
+
     from w2v_notes.base.jit import announce_compiling
     from w2v_notes.cli.paths import check_paths
 
+    tqdm.set_lock(threading.RLock())  # Its own is a semaphore, which leaks if a signal ends the process.
     module, function = args.function.split(".")
     with one_line_warnings(args), announce_compiling(not args.quiet):
         check_paths(args)
