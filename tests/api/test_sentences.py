@@ -1,6 +1,7 @@
 """SentenceEncoder gives the right vectors, whatever it is fed."""
 
 import tracemalloc
+import warnings
 from itertools import cycle, islice
 from pathlib import Path
 from threading import get_ident
@@ -267,12 +268,12 @@ def test_a_failed_fit_keeps_the_last_one():
     assert_array_equal(encoder.transform(NEW), before)
 
 
-@pytest.mark.filterwarnings("ignore:Setting the .* on a NumPy array")  # Deprecated, but users still can.
 @pytest.mark.parametrize(("name", "value"), [("shape", (13, 60)), ("shape", (780,)), ("dtype", np.int32)])
 def test_a_matrix_edited_after_the_fit_is_refused(name, value):
     vectors = word_vectors()
     encoder = SentenceEncoder(vectors).fit(TRAIN)
-    setattr(vectors.matrix, name, value)
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # NumPy 2.5 discourages it.
+        setattr(vectors.matrix, name, value)
     with pytest.raises(ValueError, match="edited"):
         encoder.transform(NEW)
 
