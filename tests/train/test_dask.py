@@ -180,6 +180,7 @@ def test_the_model_is_collected_only_when_needed_and_a_death_replays_the_rest(cl
             raise ShardLostError
         return real(shards, stretch, report)
 
+    client.wait_for_workers(3)  # One may be restarting, and the result depends on how many there are.
     calls, real = [], Shards.train
     monkeypatch.setattr(Shards, "train", train)
     watched, unwatched = fit(callback=lambda model: None), fit()
