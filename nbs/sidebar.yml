@@ -25,7 +25,9 @@ website:
           - { href: 15_phrases.ipynb, text: '15\. Phrases' }
           - { href: 16_distillation.ipynb, text: '16\. Distilling a transformer' }
           - { href: 17_search.ipynb, text: '17\. Search' }
+          - { href: 17b_matching.ipynb, text: '17b. Matching and duplicates' }
           - { href: 18_classification.ipynb, text: '18\. Labelling text' }
+          - { href: 19_passage_vectors.ipynb, text: '19\. Vectors for passages' }
       - section: Manual
         contents:
           - manual/cli.ipynb
@@ -64,9 +66,12 @@ website:
               - internals/base/cosine.ipynb
               - internals/base/gensim_names.ipynb
               - internals/base/rows.ipynb
-              - internals/base/labels.ipynb
+              - internals/base/plot_text.ipynb
               - internals/base/nearest.ipynb
               - internals/base/best.ipynb
+              - internals/base/documenting.ipynb
+              - internals/base/forking.ipynb
+              - internals/base/sparse.ipynb
           - section: files
             contents:
               - internals/files/open.ipynb
@@ -80,15 +85,23 @@ website:
               - internals/files/word2vec_reader.ipynb
               - internals/files/word2vec_writer.ipynb
               - internals/files/fasttext.ipynb
-              - internals/files/separated.ipynb
-              - internals/files/tables.ipynb
-              - internals/files/columns.ipynb
               - internals/files/counts.ipynb
               - internals/files/benchmarks.ipynb
               - internals/files/hub.ipynb
               - internals/files/pickles.ipynb
               - internals/files/judgements.ipynb
-              - internals/files/passages.ipynb
+          - section: tables
+            contents:
+              - internals/tables/cells.ipynb
+              - internals/tables/separated.ipynb
+              - internals/tables/opening.ipynb
+              - internals/tables/columns.ipynb
+          - section: documents
+            contents:
+              - internals/documents/folders.ipynb
+              - internals/documents/selection.ipynb
+              - internals/documents/passages.ipynb
+              - internals/documents/reading.ipynb
           - section: text
             contents:
               - internals/text/tokenizers.ipynb
@@ -148,6 +161,12 @@ website:
               - internals/encoder/fit.ipynb
               - internals/encoder/scikit.ipynb
               - internals/encoder/coverage.ipynb
+          - section: contrastive
+            contents:
+              - internals/contrastive/pairs.ipynb
+              - internals/contrastive/features.ipynb
+              - internals/contrastive/steps.ipynb
+              - internals/contrastive/training.ipynb
           - section: pretrained
             contents:
               - internals/pretrained/static_models.ipynb
@@ -157,39 +176,59 @@ website:
           - section: index
             contents:
               - internals/index/ids.ipynb
+              - internals/index/id_table.ipynb
               - internals/index/segments.ipynb
-              - internals/index/postings.ipynb
-              - internals/index/ranking.ipynb
-              - internals/index/scoring.ipynb
-              - internals/index/spelling.ipynb
               - internals/index/store.ipynb
-              - internals/index/words.ipynb
-              - internals/index/likeness.ipynb
-              - internals/index/matching.ipynb
               - internals/index/sources.ipynb
               - internals/index/syncing.ipynb
+          - section: ranking
+            contents:
+              - internals/ranking/terms.ipynb
+              - internals/ranking/postings.ipynb
+              - internals/ranking/spelling.ipynb
+              - internals/ranking/maxscore.ipynb
+              - internals/ranking/words.ipynb
+              - internals/ranking/hybrid.ipynb
+              - internals/ranking/reasons.ipynb
+              - internals/ranking/queries.ipynb
+          - section: matching
+            contents:
+              - internals/matching/ngrams.ipynb
+              - internals/matching/nearest.ipynb
+              - internals/matching/matcher.ipynb
           - section: labelling
             contents:
               - internals/labelling/features.ipynb
               - internals/labelling/labels.ipynb
-              - internals/labelling/votes.ipynb
+              - internals/labelling/regression.ipynb
           - section: cli
             contents:
               - internals/cli/flags.ipynb
+              - internals/cli/arguments.ipynb
               - internals/cli/parser.ipynb
               - internals/cli/console.ipynb
               - internals/cli/paths.ipynb
               - internals/cli/replacing.ipynb
+              - internals/cli/inputs.ipynb
+              - internals/cli/training_flags.ipynb
               - internals/cli/training.ipynb
+              - internals/cli/word_flags.ipynb
               - internals/cli/word_commands.ipynb
+              - internals/cli/sentence_flags.ipynb
               - internals/cli/sentence_commands.ipynb
-              - internals/cli/index_commands.ipynb
-              - internals/cli/scoring.ipynb
+              - internals/cli/indexing_flags.ipynb
+              - internals/cli/indexing.ipynb
+              - internals/cli/searching_flags.ipynb
+              - internals/cli/searching.ipynb
+              - internals/cli/pairing_flags.ipynb
+              - internals/cli/pairing.ipynb
+              - internals/cli/evaluating_flags.ipynb
+              - internals/cli/evaluating.ipynb
+              - internals/cli/labelling_flags.ipynb
+              - internals/cli/labelling.ipynb
+              - internals/cli/figure_flags.ipynb
               - internals/cli/figures.ipynb
               - internals/cli/main.ipynb
-              - internals/cli/indexing.ipynb
-              - internals/cli/pairing.ipynb
-              - internals/cli/labelling.ipynb
           - section: tutorial
             contents:
               - internals/tutorial/helpers.ipynb
@@ -198,4 +237,5 @@ website:
               - internals/tutorial/exercises.ipynb
               - internals/tutorial/example.ipynb
               - internals/tutorial/ladder.ipynb
+              - internals/tutorial/reference.ipynb
       - contributing.ipynb

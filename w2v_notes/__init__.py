@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .vectors import WordVectors
     from .word2vec import Word2Vec
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["SentenceEncoder", "SentenceIndex", "TextClassifier", "Word2Vec", "WordVectors", "tokenize"]
 
 _MODULE_OF = {

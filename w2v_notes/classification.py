@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['STARTING_RATE', 'SHORTEST_RUN', 'LONGEST_RUN', 'label_probabilities', 'label_loss', 'shuffled_passes', 'train_labels',
-           'words_and_pairs', 'character_runs', 'term_weight', 'features']
+           'words_and_pairs', 'character_runs', 'term_weight', 'features', 'calibration_factor']
 
 # %% ../nbs/18_classification.ipynb #72adaf3b
 from collections import Counter
@@ -57,15 +57,27 @@ def character_runs(text: str) -> list[str]:
     return [word[at : at + n] for word in words for n in lengths for at in range(len(word) - n + 1)]
 
 # %% ../nbs/18_classification.ipynb #4322acaf
-def term_weight(holders: np.ndarray, texts: int) -> np.ndarray:
-    "The weight of entries that so many `holders` among the training `texts` have."
-    return 1 + np.log((1 + texts) / (1 + holders))
+def term_weight(document_frequency: np.ndarray, texts: int) -> np.ndarray:
+    "The idf of entries that `document_frequency` of the training `texts` have, as in scikit-learn."
+    return 1 + np.log((1 + texts) / (1 + document_frequency))
 
 
-def features(bag: list[str], holders: Mapping[str, int], texts: int) -> dict[str, float]:
-    "The value in z of each entry of a `bag`."
+def features(bag: list[str], document_frequencies: Mapping[str, int], texts: int) -> dict[str, float]:
+    "The TF-IDF value in z of each entry of a `bag`."
     counts = Counter(bag)
-    values = (1 + np.log(list(counts.values()))) * term_weight(
-        np.array([holders.get(name, 0) for name in counts]), texts
-    )
-    return dict(zip(counts, (values / max(float(np.linalg.norm(values)), 1)).tolist(), strict=True))
+    tf = 1 + np.log(list(counts.values()))
+    idf = term_weight(np.array([document_frequencies.get(name, 0) for name in counts]), texts)
+    length = max(float(np.linalg.norm(tf * idf)), 1)
+    return dict(zip(counts, (tf * idf / length).tolist(), strict=True))
+
+# %% ../nbs/18_classification.ipynb #36edc232
+def calibration_factor(logits: np.ndarray, labels: np.ndarray) -> float:
+    "The factor on held-out `logits` that gives their `labels` the lowest loss."
+    smoothing = 1 / (len(labels) + 2)
+    n_labels = logits.shape[1]
+    truth = (1 - smoothing) * np.eye(n_labels)[labels] + smoothing / n_labels
+
+    def loss(factor: float) -> float:
+        return -np.sum(truth * np.log(label_probabilities(factor * logits)))
+
+    return float(min(np.geomspace(0.05, 5, 200), key=loss))

@@ -6,14 +6,16 @@
 __all__ = ['Vote', 'TextClassifier']
 
 # %% ../nbs/api/classifier.ipynb #9eb4619b
-from collections import Counter
+from collections import Counter, defaultdict
 from copy import copy
+from importlib import import_module
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from .base.checks import PathLike, choice, integer
 from .base.cosine import normalise
+from .base.documenting import documented
 from .base.parallel import map_in_order
 from .base.rows import ResultRows
 from .classification import character_runs, label_probabilities
@@ -21,23 +23,22 @@ from .encoder.batches import batches
 from .encoder.scikit import not_fitted
 from .files.native import NativeFile, Packing, load_native, save_native
 from .files.pickles import PicklesPacked
-from .index.segments import text_of
-from .labelling.features import Features, pack_features, unpack_features
-from .labelling.labels import as_labels, numbered, unpack_labels
-from .labelling.votes import Examples, HeldOut, label_scores, learn
+from .labelling.features import Counts, Features, unpack_features
+from .labelling.labels import as_labels, numbered, one_spelling, unpack_labels
+from .labelling.regression import Examples, HeldOut, label_logits, learn
 from .sentences import SentenceEncoder, encoded, fit_of, pack_encoder, unpack_encoder
 from .text.corpus import check_sentences
-from .text.tokenizers import TokenizerChoice, fold, split_words, token_list
+from .text.tokenizers import TokenizerChoice, fold, split_words, text_of, text_or_tokens
 
 # %% ../nbs/api/classifier.ipynb #dd71a17c
-_VERSION = 1
-_MOST_VOTES = 1 << 26  # Features times labels. Past this, the rarest features are left out.
+_VERSION = 2
+_MOST_WEIGHTS = 1 << 26  # Features times labels. Past this, the rarest features are left out.
 _CONSTANT, _VECTOR_SCALE = 0.1, 0.7
-_NESTED = "encoder__"
+_NESTED = "encoder__"  # How scikit-learn names the encoder's options.
 
 
 class Vote(NamedTuple):
-    "How far a word or a pair of words speaks for a label, or with a negative weight against it."
+    "What a word or a bigram adds to a label's logit. A negative `weight` speaks against the label."
 
     word: str
     weight: float
@@ -45,26 +46,28 @@ class Vote(NamedTuple):
 
 class _Fit(NamedTuple):
     features: Features
-    votes: np.ndarray
+    weights: np.ndarray  # A row for each feature, then for the constant, then for each dimension of a vector.
     classes: np.ndarray
-    counts: np.ndarray  # Each label's examples.
+    label_counts: np.ndarray
     encoder: SentenceEncoder | None
     held_out: HeldOut | None
 
     def probabilities(self, texts: list) -> np.ndarray:
-        rows, dense = self.features.rows(list(map(text_of, texts))), _dense(self.encoder, texts)
-        found = label_probabilities(
-            label_scores(rows, dense, np.arange(len(texts)), self.votes).astype(float)
-        )
-        found[(np.diff(rows.starts) == 0) & ~dense[:, 1:].any(axis=1)] = self.counts / self.counts.sum()
-        return found
+        rows = self.features.rows(Counts(list(map(text_of, texts))))
+        dense = _dense(self.encoder, texts)
+        logits = label_logits(rows, dense, np.arange(len(texts)), self.weights)
+        probabilities = label_probabilities(logits.astype(float))
+        has_nothing_known = (rows.lengths == 0) & ~dense[:, 1:].any(axis=1)
+        probabilities[has_nothing_known] = self.label_counts / self.label_counts.sum()
+        return probabilities
 
 
 def _listed(texts: Any) -> list:
-    return [text if isinstance(text, str) else token_list(text) for text in check_sentences(texts)]
+    return list(map(text_or_tokens, check_sentences(texts)))
 
 
 def _dense(encoder: SentenceEncoder | None, texts: list) -> np.ndarray:
+    "Each text's constant, and then its unit vector."
     constant = np.full((len(texts), 1), _CONSTANT, np.float32)
     return np.hstack([constant, normalise(encoded(encoder, texts))]) if encoder else constant
 
@@ -75,73 +78,108 @@ def _check_parameters(encoder: Any, seed: Any) -> None:
     integer("seed", seed, 0)
 
 # %% ../nbs/api/classifier.ipynb #be93225d
+@documented
 class TextClassifier(PicklesPacked):
-    "Labels a text by its words, word pairs and runs of characters, and by its vector if given an `encoder`."
+    """Labels a text by its words, bigrams and character n-grams, and by its vector if given an `encoder`.
 
-    _FORMAT, _PACKED = ("classifier", _VERSION), ("_fit",)
+    Args:
+        encoder: A `SentenceEncoder` whose vectors are read too. One that is not fitted is fitted on the
+            training texts.
+        seed: Seeds the order of the examples and the folds. It fixes the result.
+    """
+
+    _FORMAT = "classifier", _VERSION
+    _PACKED = ("_fit",)
     _fit: _Fit | None = None
+    _score_weights: bool | str | None = None  # What `set_score_request` was given.
 
     def __init__(self, encoder: SentenceEncoder | None = None, *, seed: int = 0) -> None:
         _check_parameters(encoder, seed)
         self.encoder, self.seed = encoder, seed
 
     def fit(self, texts: Any, labels: Any) -> Self:
-        "Learn from `texts`, each with one of the `labels`. An encoder that is not fitted is fitted on them."
-        _check_parameters(encoder := copy(self.encoder), self.seed)
-        classes, places = numbered(as_labels(labels, len(texts := _listed(texts))))
-        features, rows = Features.learn(list(map(text_of, texts)), _MOST_VOTES // len(classes))
-        if not len(rows.columns):
+        """Learn from `texts`, each with one of the `labels`. An encoder that is not fitted is fitted on them.
+
+        Args:
+            texts: Any iterable of strings or token lists, such as a pandas column. They are held in memory.
+            labels: One for each text: all strings, all booleans or all numbers. They keep their type.
+        """
+        _check_parameters(self.encoder, self.seed)
+        texts = _listed(texts)
+        classes, class_numbers = numbered(as_labels(labels, len(texts)))
+        counts = Counts(list(map(text_of, texts)))
+        if not len(counts.hashes):
             raise ValueError("every text is empty, so there is nothing to learn from")
-        dense = _dense(
-            encoder.fit(texts) if encoder and not encoder.__sklearn_is_fitted__() else encoder, texts
-        )
-        shape = len(features.weights) - 1 + dense.shape[1], len(classes)
+        features = Features.learn(counts, limit=_MOST_WEIGHTS // len(classes))
+
+        encoder = copy(self.encoder)
+        if encoder and not encoder.__sklearn_is_fitted__():
+            encoder.fit(texts)
+        dense = _dense(encoder, texts)
         dense[:, 1:] *= _VECTOR_SCALE
-        votes, held_out = learn(Examples(rows, dense, places, shape), self.seed)
-        votes[len(features.weights) :] *= _VECTOR_SCALE  # So they apply to unit vectors.
-        self._fit = _Fit(features, votes, classes, np.bincount(places), encoder, held_out)
+
+        shape = len(features.hashes) + dense.shape[1], len(classes)
+        examples = Examples(features.rows(counts), dense, class_numbers, counts.signatures(), shape)
+        weights, held_out = learn(examples, self.seed)
+        weights[len(features.hashes) + 1 :] *= _VECTOR_SCALE  # So they apply to unit vectors.
+        self._fit = _Fit(features, weights, classes, np.bincount(class_numbers), encoder, held_out)
         return self
 
     def predict(self, texts: Any) -> np.ndarray:
-        "The likeliest label for each of `texts`."
+        """The likeliest label for each of `texts`.
+
+        Args:
+            texts: Any iterable of strings or token lists, such as a pandas column.
+        """
         return self._fitted().classes[self.predict_proba(texts).argmax(axis=1)]
 
     def predict_proba(self, texts: Any) -> np.ndarray:
-        "A row for each text, with the probability of each label in `classes_`."
+        """A row for each text, with the probability of each label in `classes_`.
+
+        Args:
+            texts: Any iterable of strings or token lists, such as a pandas column.
+        """
         fit = self._fitted()
-        threads = None if not fit.encoder or fit_of(fit.encoder).token_rows.tokenizer.is_thread_safe else 1
-        return np.vstack(
-            [
-                np.empty((0, len(fit.classes))),
-                *map_in_order(fit.probabilities, batches(_listed(texts)), threads),
-            ]
-        )
+        is_thread_safe = not fit.encoder or fit_of(fit.encoder).token_rows.tokenizer.is_thread_safe
+        parts = map_in_order(fit.probabilities, batches(_listed(texts)), None if is_thread_safe else 1)
+        return np.vstack([np.empty((0, len(fit.classes))), *parts])
 
     def score(self, texts: Any, labels: Any, sample_weight: Any = None) -> float:
-        "The share of `texts` whose label it predicts."
-        predicted = self.predict(texts)
-        if not len(labels := as_labels(labels, len(predicted))):
+        """The share of `texts` whose label it predicts.
+
+        Args:
+            texts: Any iterable of strings or token lists, such as a pandas column.
+            labels: The true label of each text.
+            sample_weight: How much each text counts. None counts them alike.
+        """
+        predicted = self.predict(texts).tolist()
+        classes, truth = self.classes_.tolist(), as_labels(labels, len(predicted)).tolist()
+        if not truth:
             raise ValueError("there are no texts to score")
-        if isinstance(labels[0], str) != isinstance(predicted[0], str):
-            raise TypeError(
-                f"it learnt labels such as {self.classes_.tolist()[0]!r}, not such as {labels.tolist()[0]!r}"
-            )
-        return float(np.average(predicted == labels, weights=sample_weight))
+        if isinstance(truth[0], str) != isinstance(classes[0], str):
+            raise TypeError(f"it learnt labels such as {classes[0]!r}, not such as {truth[0]!r}")
+        is_right = [one == other for one, other in zip(predicted, one_spelling(truth, classes), strict=True)]
+        return float(np.average(is_right, weights=sample_weight))
 
     def explain(self, text: Any, label: Any = None) -> ResultRows[Vote]:
-        "The votes of the words of one `text` for a `label`, by default the predicted one. Strongest first."
-        fit, [text] = self._fitted(), _listed([text])
-        if (label := self.predict([text])[0] if label is None else label) not in (
-            classes := fit.classes.tolist()
-        ):
+        """What each word and bigram of one `text` adds to a label's logit, largest first.
+
+        Args:
+            text: A string or a list of tokens.
+            label: The label to explain. None is the predicted one.
+        """
+        fit, text = self._fitted(), text_or_tokens(text)
+        classes = fit.classes.tolist()
+        if label is None:
+            [label] = self.predict([text])
+        if label not in classes:
             raise KeyError(f"there is no label {label!r:.60}")
-        rows, votes = fit.features.rows([text_of(text)]), fit.votes[:, classes.index(label)]
-        weights = _by_word(text_of(text), fit.features, rows.columns, rows.values * votes[rows.columns])
+        weights = fit.weights[:, classes.index(label)]
+        effects = _word_effects(text_of(text), fit.features, weights)
         if fit.encoder:
-            weights["(vector)"] = float(
-                (vector := _dense(fit.encoder, [text])[0, 1:]) @ votes[-len(vector) :]
-            )
-        return ResultRows(Vote(*each) for each in sorted(weights.items(), key=lambda each: -each[1]))
+            vector = _dense(fit.encoder, [text])[0, 1:]
+            effects["(vector)"] = float(vector @ weights[-len(vector) :])
+        return ResultRows(sorted(map(Vote, effects, effects.values()), key=lambda each: -each.weight))
 
     @property
     def classes_(self) -> np.ndarray:
@@ -150,52 +188,83 @@ class TextClassifier(PicklesPacked):
 
     @property
     def held_out_(self) -> HeldOut | None:
-        "How trial runs did on examples that `fit` held out of them. None if no label has two examples."
+        "The result of the cross-validation that `fit` ran. None if no label has two different texts."
         return self._fitted().held_out
 
     def save(self, path: PathLike) -> None:
-        "Write the classifier, with any encoder, to one safetensors file."
+        """Write the classifier, with any encoder, to one safetensors file.
+
+        Args:
+            path: The file to write. An earlier one is replaced only once the new one is whole.
+        """
         save_native(path, *self._FORMAT, *_pack_fit(self._fitted(), self.seed))
 
     @classmethod
     def load(cls, path: PathLike, *, tokenizer: TokenizerChoice | None = None) -> Self:
-        "Open a saved classifier. If its encoder had a custom `tokenizer`, give that again."
-        fit = _unpack_fit(file := load_native(path, *cls._FORMAT), tokenizer)
+        """Open a saved classifier. If its encoder had a custom `tokenizer`, give that again.
+
+        Args:
+            path: A file from `save`.
+            tokenizer: Replaces the saved tokenizer. A function is never saved, so give it again here.
+        """
+        file = load_native(path, *cls._FORMAT)
+        fit = _unpack_fit(file, tokenizer)
         self = cls(copy(fit.encoder), seed=file.metadata["seed"])
         self._fit = fit
         return self
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        "The constructor's arguments. With `deep`, the encoder's too, such as `encoder__weighting`."
+        """The constructor's arguments. With `deep`, the encoder's too, such as `encoder__weighting`.
+
+        Args:
+            deep: Whether to include the options of the encoder, with names such as `encoder__weighting`.
+        """
         nested = self.encoder.get_params() if deep and self.encoder else {}
-        return {"encoder": self.encoder, "seed": self.seed} | {
-            _NESTED + name: nested[name] for name in nested
-        }
+        own = {"encoder": self.encoder, "seed": self.seed}
+        return own | {_NESTED + name: value for name, value in nested.items()}
 
     def set_params(self, **parameters: Any) -> Self:
-        "Change some of those arguments. They take effect at the next `fit`."
-        encoder, seed = parameters.pop("encoder", self.encoder), parameters.pop("seed", self.seed)
+        """Change some of those arguments. They take effect at the next `fit`.
+
+        Args:
+            parameters: New values, under the names that `get_params` gives.
+        """
+        encoder = parameters.pop("encoder", self.encoder)
+        seed = parameters.pop("seed", self.seed)
         _check_parameters(encoder, seed)
         for name in parameters:
             choice("a parameter of TextClassifier", name, TextClassifier(encoder).get_params())
         if parameters:
-            encoder = copy(encoder).set_params(
-                **{name.removeprefix(_NESTED): parameters[name] for name in parameters}
-            )
+            nested = {name.removeprefix(_NESTED): value for name, value in parameters.items()}
+            encoder = copy(encoder).set_params(**nested)
         self.encoder, self.seed = encoder, seed
         return self
 
+    def set_score_request(self, *, sample_weight: bool | str | None) -> Self:
+        """Say whether scikit-learn's metadata routing should pass weights to `score`.
+
+        Args:
+            sample_weight: True to pass them, False not to, or the name that they go by.
+        """
+        self._score_weights = sample_weight
+        return self
+
+    def get_metadata_routing(self) -> Any:
+        "What scikit-learn's metadata routing may pass to each method."
+        request = import_module("sklearn.utils.metadata_routing").MetadataRequest(owner=type(self).__name__)
+        request.score.add_request(param="sample_weight", alias=self._score_weights)
+        return request
+
     def __repr__(self) -> str:
-        state = (
-            f"{len(self._fit.classes):,} labels, {self._fit.counts.sum():,} examples"
-            if self._fit
-            else "not fitted"
-        )
+        state = "not fitted"
+        if self._fit:
+            state = f"{len(self._fit.classes):,} labels, {self._fit.label_counts.sum():,} examples"
         return f"<TextClassifier: {state}, {'with an' if self.encoder else 'no'} encoder>"
 
     def __sklearn_clone__(self) -> Self:
         "The default would discard the encoder's fit."
-        return type(self)(copy(self.encoder), seed=self.seed)
+        clone = type(self)(copy(self.encoder), seed=self.seed)
+        return clone.set_score_request(sample_weight=self._score_weights)
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._fit is not None
@@ -224,37 +293,47 @@ class TextClassifier(PicklesPacked):
         self._fit = _unpack_fit(file, objects["function"]) if file else None
 
 # %% ../nbs/api/classifier.ipynb #cf50be03
-def _by_word(text: str, features: Features, columns: np.ndarray, votes: np.ndarray) -> dict[str, float]:
-    "The `votes` of a text's `columns`, where a run's is shared among the words that have it."
-    owners: dict[str, list[str]] = {}
+def _word_effects(text: str, features: Features, weights: np.ndarray) -> dict[str, float]:
+    "What each word and bigram adds to a logit. An n-gram's part is shared among the words that have it."
+    words_with = defaultdict(list)
     for word in fold(text).split():
-        for run in character_runs(word):
-            owners.setdefault(run, []).append(" ".join(split_words(word)) or word)
-    weights: Any = Counter()
-    for name, column, vote in zip(features.names(columns), columns, votes.tolist(), strict=True):
-        for word in (words := owners[name] if column >= len(features.terms) else [name.strip()]):
-            weights[word] += vote / len(words)
-    return dict(weights)
+        for ngram in character_runs(word):
+            words_with[ngram].append(" ".join(split_words(word)) or word)
+
+    counts = Counts([text])
+    owners = [[term.strip()] for term in counts.terms.words()]
+    owners += [words_with[ngram] for ngram in counts.ngrams.words()]
+    owners_of = dict(zip(features.columns(counts).tolist(), owners, strict=True))
+
+    effects: Any = Counter()
+    _, columns, values = features.rows(counts)
+    for column, effect in zip(columns.tolist(), (values * weights[columns]).tolist(), strict=True):
+        for word in owners_of[column]:
+            effects[word] += effect / len(owners_of[column])
+    return dict(effects)
 
 
 def _pack_fit(fit: _Fit, seed: int) -> Packing:
     arrays, metadata = pack_encoder(fit.encoder) if fit.encoder else ({}, {})
-    arrays |= pack_features(fit.features) | {"votes": fit.votes, "label_counts": fit.counts.astype(np.int64)}
-    metadata |= {"seed": int(seed), "held_out": fit.held_out and list(fit.held_out)}
+    arrays["feature_hashes"], arrays["feature_weights"] = fit.features
+    arrays["label_weights"] = fit.weights
+    arrays["label_counts"] = fit.label_counts.astype(np.int64)
+    metadata["seed"] = int(seed)
+    metadata["held_out"] = list(fit.held_out) if fit.held_out else None
     if fit.classes.dtype == object:
-        return arrays, metadata | {"labels": fit.classes.tolist()}
-    return arrays | {"labels": fit.classes}, metadata
+        metadata["labels"] = fit.classes.tolist()
+    else:
+        arrays["labels"] = fit.classes
+    return arrays, metadata
 
 
 def _unpack_fit(file: NativeFile, tokenizer: Any) -> _Fit:
     encoder = unpack_encoder(file, tokenizer) if "matrix" in file.arrays else None
-    features, classes = unpack_features(file), unpack_labels(file)
-    size = len(features.weights) + (fit_of(encoder).matrix.shape[1] if encoder else 0)
-    votes, counts = (
-        file.array("votes", np.float32, size, len(classes)),
-        file.array("label_counts", np.int64, len(classes)),
-    )
+    classes = unpack_labels(file)
+    n_dense = 1 + (fit_of(encoder).matrix.shape[1] if encoder else 0)
+    features, weights = unpack_features(file, n_dense, len(classes))
+    label_counts = file.array("label_counts", np.int64, len(classes))
     match file.metadata:
         case {"seed": int(), "held_out": None | [float(), float(), int()] as held_out}:
-            return _Fit(features, votes, classes, counts, encoder, held_out and HeldOut(*held_out))
+            return _Fit(features, weights, classes, label_counts, encoder, held_out and HeldOut(*held_out))
     raise file.damaged("its settings are unusable")

@@ -34,6 +34,8 @@ _MOVED = {
     "sentence.index": {"Segment": "migrations:_Fields", "Contents": "migrations:_Attributes"},
     "results.rows": {"ResultRows": "base.rows:ResultRows", "Duplicate": "search:Duplicate", **_ROWS},
     "results.scores": _SCORES,
+    "index.ranking": {"Reason": "ranking.reasons:Reason"},
+    "labelling.votes": {"HeldOut": "labelling.regression:HeldOut"},
 }
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .base.cosine import unit
-from .base.labels import label_points, plain_labels
+from .base.plot_text import label_points, plain_labels
 
 # %% ../nbs/api/plots.ipynb #d94e9160
 if TYPE_CHECKING:

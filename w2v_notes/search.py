@@ -6,44 +6,43 @@
 __all__ = ['Hit', 'Duplicate', 'SentenceIndex']
 
 # %% ../nbs/api/search.ipynb #af2defa5
-import math
+import gc
 import os
-import threading
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from copy import copy
-from functools import partial
 from itertools import chain, compress, islice, repeat
-from numbers import Real
-from operator import not_
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from .base.best import Ranking
-from .base.checks import PathLike, as_path, choice, deferred, flag, integer, number, positive
-from .base.cosine import normalise, unit
-from .base.nearest import close_pairs, nearest
-from .base.parallel import map_in_order
+from .base.checks import PathLike, as_path, choice, flag, integer, number, positive
+from .base.cosine import normalise
+from .base.documenting import documented
+from .base.forking import ForkSafeLock
+from .base.nearest import close_pairs
 from .base.rows import ResultRows
 from .encoder.batches import checked_sentences
 from .encoder.fit import EncoderFit
-from .files.columns import Columns, is_frame
 from .files.locks import FileStamp, save_unless_changed
 from .files.native import Packing, load_native, save_native
 from .files.open import check_encoding
 from .files.pickles import PicklesPacked
 from .files.vector_table import unless_none
 from .index.ids import as_ids, check_labels, ids_from_text, ids_in_cells, new_ids
-from .index.ranking import Query, Reason, by_both, reasons, vector_weights
-from .index.segments import SEGMENT_ROWS, Contents, Segment, text_of
+from .index.segments import SEGMENT_ROWS, Contents, Segment
 from .index.sources import unpack_sources
 from .index.store import Store, unpack_contents
-from .index.syncing import Synced, apply, read_folder, read_table
+from .index.syncing import Synced, apply, check_reading_is_safe, read_folder, read_table
+from .ranking.queries import WAYS, Searcher, as_query, in_lists
+from .ranking.reasons import Reason
 from .sentences import SentenceEncoder, encoded, fit_of, pack_encoder, unpack_encoder
-from .text.corpus import check_sentences, sentences_and_ids, sentences_of
+from .tables.columns import Columns, is_frame
+from .text.corpus import HoldsTexts, check_sentences, sentences_and_ids, sentences_of
 from .text.keys import Keys
 from .text.misreading import check_reading
-from .text.tokenizers import TokenizerChoice, split_words, token_list
+from .text.tokenizers import TokenizerChoice, split_words, text_of, text_or_tokens
 
 # %% ../nbs/api/search.ipynb #1f5831b4
 class Hit(NamedTuple):
@@ -62,43 +61,48 @@ class Duplicate(NamedTuple):
     score: float
 
 # %% ../nbs/api/search.ipynb #90bdfd34
-_VERSION = 4
-_WAYS = ("words", "vectors", "both")
-_WORD_QUERIES = 1024  # To a thread.
-_SAVING = threading.Lock()
-# SciPy is not imported until these need it.
-_matches, _copies = deferred("index.matching:matches"), deferred("index.matching:copies")
+_VERSION = 5
+_SAVING = ForkSafeLock()
 
 
-def _text_or_tokens(sentence: Any) -> str | list[str]:
-    "Tokens become lists, since both the vector and the text read them."
-    return sentence if isinstance(sentence, str) else token_list(sentence)
-
-
-def _chunks(items: Iterator, size: int = SEGMENT_ROWS) -> Iterator[list]:
-    while chunk := list(islice(items, size)):
-        yield chunk
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    "Hits form no cycles, yet making many sets off full garbage collections, which cost a third of a search."
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _hits(contents: Contents, found: list[Ranking]) -> list[ResultRows[Hit]]:
     rows = np.fromiter(chain.from_iterable(rows for rows, _ in found), np.int64)
-    fields = zip(*contents.entries(rows), chain.from_iterable(scores for _, scores in found), strict=True)
+    scores = chain.from_iterable(scores for _, scores in found)
+    fields = zip(*contents.entries(rows), scores, strict=True)
     hits = map(tuple.__new__, repeat(Hit), fields)  # Twice as fast as calling `Hit`.
     return [ResultRows(islice(hits, len(rows))) for rows, _ in found]
 
 
-def _squashed(rows: list[int], sums: list[float], lowest: float) -> Ranking:
-    scores = [score for score in map(math.tanh, sums) if score >= lowest]
-    return rows[: len(scores)], scores
+def _close_vectors(contents: Contents, threshold: float) -> list[tuple[int, int, float]]:
+    "What `Matcher.duplicates` gives, but by the cosine of the vectors."
+    places = (np.cumsum(contents.live) - 1).tolist()
+    pairs = close_pairs([segment.rows for segment in contents.segments], contents.live, threshold)
+    return [(places[first], places[second], score) for first, second, score in pairs]
 
 # %% ../nbs/api/search.ipynb #10e4e36a
-class SentenceIndex(PicklesPacked):
-    "Texts, searched by their words. With an `encoder`, whose present fit it keeps, by their vectors too."
+@documented
+class SentenceIndex(PicklesPacked, HoldsTexts):
+    """Texts, searched by their words. With an `encoder`, whose present fit it keeps, by their vectors too.
 
-    _FORMAT, _PACKED = (
-        ("index", _VERSION),
-        ("_encoder", "_store", "_file", "_gave_ids", "last_sync"),
-    )
+    Args:
+        encoder: A fitted `SentenceEncoder`, or None to search by words alone.
+    """
+
+    _FORMAT = "index", _VERSION
+    _PACKED = "_encoder", "_store", "_file", "_gave_ids", "last_sync"
     _file: FileStamp | None = None  # The file that it was last loaded from or saved to.
     _gave_ids: bool | None  # Whether it has numbered sentences itself, if its file said.
     last_sync: Synced | None = None
@@ -109,7 +113,8 @@ class SentenceIndex(PicklesPacked):
         if encoder:
             fit_of(encoder)  # Raises unless it is fitted.
         self._encoder = copy(encoder)
-        self._store, self._gave_ids = Store(Contents.of([])), False
+        self._store = Store(Contents.of([]))
+        self._gave_ids = False
 
     @property
     def encoder(self) -> SentenceEncoder | None:
@@ -126,7 +131,15 @@ class SentenceIndex(PicklesPacked):
         encoding: str | None = None,
         separator: str | None = None,
     ) -> Self:
-        "Store `sentences`. A known id's sentence is replaced. An error changes nothing."
+        """Store `sentences`. A known id's sentence is replaced. An error changes nothing.
+
+        Args:
+            sentences: Any iterable of strings or token lists, such as a list, an open file or a pandas
+                column. None and NaN are empty sentences. With `column`, a table.
+            ids: One id for each sentence: all strings, or all whole numbers. By default they count from 0,
+                in the order of adding.
+            id_column: Reads each row's id from this column of the table.
+        """
         if id_column is not None and ids is not None:
             raise ValueError("pass ids= or id_column=, not both")
         if id_column is not None:
@@ -142,7 +155,11 @@ class SentenceIndex(PicklesPacked):
         return self
 
     def remove(self, ids: Iterable[int | str]) -> Self:
-        "Remove the sentences with these `ids`. If one is unknown, it raises `KeyError` and removes none."
+        """Remove the sentences with these `ids`. If one is unknown, it raises `KeyError` and removes none.
+
+        Args:
+            ids: A list, set, array or column of ids.
+        """
         self._store.remove(as_ids(ids))
         return self
 
@@ -155,24 +172,45 @@ class SentenceIndex(PicklesPacked):
         id_column: str | int | None = None,
         encoding: str | None = None,
         separator: str | None = None,
+        allow_empty: bool = False,
         progress: bool = True,
     ) -> Self:
-        "Bring the index into line with a folder's passages, or a table's rows. An error changes nothing."
-        os.stat(path := as_path(path))
-        patterns, progress = (
-            [include] if isinstance(include, str) else list(include or ()),
-            flag("progress", progress),
-        )
+        """Bring the index into line with a folder's passages, or a table's rows. An error changes nothing.
+
+        Args:
+            path: A folder of documents, one document, or a table.
+            include: Reads only the files that a pattern fits, such as "*.md" or ["api/*", "*.txt"], in any
+                letter case.
+            column: Follows a table, and reads its text from this column. A list of columns is joined.
+            id_column: The table's column of ids.
+            allow_empty: Lets a source that has become empty remove all its texts.
+        """
+        path = as_path(path)
+        os.stat(path)  # Raises if it is missing.
+        patterns = [include] if isinstance(include, str) else list(include or ())
+        progress = flag("progress", progress)
         if column is None and id_column is None and separator is None:
             reading = read_folder(self._store, path, patterns, check_encoding(encoding), progress)
         elif id_column is None or patterns:
             raise ValueError("to follow a table, give column= and id_column=, and no include=")
         else:
             sentences, cells = sentences_and_ids(path, column, id_column, encoding, separator)
-            texts = zip(new_ids(table_ids(self, cells)).tolist(), map(text_of, sentences), strict=True)
-            reading = read_table(self._store, path, dict(texts))
+            ids = new_ids(table_ids(self, cells)).tolist()
+            reading = read_table(self._store, path, dict(zip(ids, map(text_of, sentences), strict=True)))
+        check_reading_is_safe(self._store, reading, flag("allow_empty", allow_empty))
         self.last_sync = apply(self._store, path, reading, self._encoded, progress)
         return self
+
+    def with_encoder(self, encoder: SentenceEncoder | None) -> Self:
+        """A new index of the same texts, ids and sources, whose vectors come from `encoder`.
+
+        Args:
+            encoder: A fitted `SentenceEncoder`, or None to search by words alone.
+        """
+        other = type(self)(encoder)
+        other._store = self._store.embedded_by(other._unit_rows)
+        other._file, other._gave_ids = self._file, self._gave_ids
+        return other
 
     def search(
         self,
@@ -183,16 +221,20 @@ class SentenceIndex(PicklesPacked):
         min_score: float | None = None,
         by: str | None = None,
     ) -> ResultRows[Hit]:
-        "The `topn` texts that best fit a text or a vector, as hits with `id`, `text` and `score`."
-        query = self._as_query(query)
+        """The `topn` texts that best fit a text or a vector, as hits with `id`, `text` and `score`.
+
+        Args:
+            topn: The most hits to give for a query.
+            among: Only these ids can be hits: a list, set, array or column. Those that the index lacks are
+                ignored.
+            min_score: Leaves out hits with a lower score. To get all the rest, pass `topn=len(index)`.
+            by: "words", "vectors" or "both". None is "both" with an encoder, and "words" without.
+            query: A string, a list of tokens, or a vector, which always goes by the cosine.
+        """
+        query = as_query(query, self._fit)
         if isinstance(query, list):
-            keys = (
-                fit_of(self._encoder).token_rows.keys
-                if self._encoder
-                else Keys(sorted(set(split_words(text_of(query)))), True)
-            )
-            check_reading([query], keys, "For several queries, use search_many")
-        return self._search(iter([query]), topn, among, min_score, by)[0]
+            self._check_is_one_query(query)
+        return self._search([query], topn, among, min_score, by)[0]
 
     def search_many(
         self,
@@ -203,19 +245,29 @@ class SentenceIndex(PicklesPacked):
         min_score: float | None = None,
         by: str | None = None,
     ) -> list[ResultRows[Hit]]:
-        "What `search` gives for each query, and much faster than asking one at a time."
-        return self._search(map(self._as_query, check_sentences(queries)), topn, among, min_score, by)
+        """What `search` gives for each query, and much faster than asking one at a time.
+
+        Args:
+            topn: The most hits to give for a query.
+            among: Only these ids can be hits: a list, set, array or column. Those that the index lacks are
+                ignored.
+            min_score: Leaves out hits with a lower score. To get all the rest, pass `topn=len(index)`.
+            by: "words", "vectors" or "both". None is "both" with an encoder, and "words" without.
+            queries: Any iterable of queries, or a matrix with a vector in each row.
+        """
+        checked = (as_query(query, self._fit) for query in check_sentences(queries))
+        return self._search(checked, topn, among, min_score, by)
 
     def explain(self, query: Any, id: int | str, *, by: str | None = None) -> ResultRows[Reason]:
-        "Why the text with this `id` scores what it does for `query`: the parts of its score, largest first."
-        query, by = self._as_query(query), self._way(by)
+        """Why the text with this `id` scores what it does for `query`: the parts of its score, largest first.
+
+        Args:
+            query: A string, a list of tokens, or a vector, which always goes by the cosine.
+            id: The text's id.
+            by: "words", "vectors" or "both". None is "both" with an encoder, and "words" without.
+        """
         contents, [row] = self._store.find_all(as_ids([id]))
-        if by == "vectors" or isinstance(query, np.ndarray):
-            return ResultRows(
-                Reason("vectors", "", "", hit.score) for hit in self.search(query, among=[id], by="vectors")
-            )
-        [asked] = self._weighed([query]) if by == "both" else [Query(text_of(query), np.empty(0), 0)]
-        return ResultRows(reasons(contents, asked, int(row)))
+        return ResultRows(self._searcher(contents, by).explain(as_query(query, self._fit), int(row)))
 
     def match(
         self,
@@ -228,45 +280,65 @@ class SentenceIndex(PicklesPacked):
         separator: str | None = None,
         progress: bool = True,
     ) -> list[ResultRows[Hit]]:
-        "For each of `texts`, the `topn` texts of the index that are most nearly the same, best first."
-        limits = integer("topn", topn), number("min_score", min_score, 0, 1), flag("progress", progress)
-        asked = list(map(text_of, sentences_of(texts, column, encoding, separator)))
-        ids, held = (contents := self._store.contents).entries(np.flatnonzero(contents.live))
+        """For each of `texts`, the `topn` texts of the index that are most nearly the same, best first.
+
+        Args:
+            texts: Any iterable of strings or token lists, such as a list, an open file or a pandas column.
+                None and NaN are empty sentences. With `column`, a table.
+            topn: The most matches to give for each text.
+            min_score: Leaves out matches with a lower score.
+        """
+        topn, min_score = integer("topn", topn), number("min_score", min_score, 0, 1)
+        others = list(map(text_of, sentences_of(texts, column, encoding, separator)))
+        contents = self._store.contents
+        ids, own_texts = contents.live_entries
+        rankings = contents.matcher.match(others, topn, min_score, flag("progress", progress))
         return [
-            ResultRows(Hit(ids[row], held[row], score) for row, score in zip(*best, strict=True))
-            for best in _matches(held, asked, *limits)
+            ResultRows(Hit(ids[row], own_texts[row], score) for row, score in zip(*ranking, strict=True))
+            for ranking in rankings
         ]
 
     def duplicates(
         self, threshold: float = 0.95, *, by: str = "characters", progress: bool = True
     ) -> ResultRows[Duplicate]:
-        "A row for each copy, best first: the earliest text that it repeats, its own id, and their score."
-        threshold, contents = (
-            number("threshold", positive("threshold", threshold), 0, 1),
-            self._store.contents,
-        )
-        ids, texts = contents.entries(np.flatnonzero(contents.live))
+        """A row for each copy, best first: the earliest text that it repeats, its own id, and their score.
+
+        Args:
+            threshold: The lowest score of a copy. By characters, any above 0.94 gives only texts with the
+                same words in the same order, and a lower one adds near copies.
+            by: "characters", or "vectors" for the cosine, which finds paraphrases.
+        """
+        threshold = number("threshold", positive("threshold", threshold), 0, 1)
+        contents = self._store.contents
         if choice("by", by, ("characters", "vectors")) == "characters":
-            pairs = _copies(texts, threshold, flag("progress", progress))
+            pairs = contents.matcher.duplicates(threshold, flag("progress", progress))
         else:
-            self._way(by)
-            places = (np.cumsum(contents.live) - 1).tolist()
-            found = close_pairs([segment.rows for segment in contents.segments], contents.live, threshold)
-            pairs = [(places[first], places[second], score) for first, second, score in found]
+            self._require_encoder("by='vectors'")
+            pairs = _close_vectors(contents, threshold)
+        ids, _ = contents.live_entries
         pairs.sort(key=lambda pair: (-pair[2], pair[1]))
         return ResultRows(Duplicate(ids[first], ids[second], score) for first, second, score in pairs)
 
     def vectors(self, ids: Iterable[int | str] | None = None) -> np.ndarray:
-        "A copy of the stored unit vectors: a float32 row for each of `ids`, by default for `list(index)`."
+        """A copy of the stored unit vectors: a float32 row for each of `ids`, by default for `list(index)`.
+
+        Args:
+            ids: The ids whose vectors are wanted. None is all, in the order of `list(index)`.
+        """
         if ids is None:
             contents = self._store.contents
             rows = np.flatnonzero(contents.live)
         else:
             contents, rows = self._store.find_all(as_ids(ids))
-        return contents.vectors(rows, self._fit("vectors()").matrix.shape[1])
+        self._require_encoder("vectors()")
+        return contents.vectors(rows, self._vector_size)
 
     def save(self, path: PathLike) -> None:
-        "Write the texts, their ids, words and vectors, and any encoder to one safetensors file."
+        """Write the texts, their ids, words and vectors, and any encoder to one safetensors file.
+
+        Args:
+            path: The file to write. An earlier one is replaced only once the new one is whole.
+        """
         arrays, metadata = pack_encoder(self._encoder) if self._encoder else ({}, {})
 
         def write() -> None:
@@ -278,7 +350,12 @@ class SentenceIndex(PicklesPacked):
 
     @classmethod
     def load(cls, path: PathLike, *, mmap: bool = False, tokenizer: TokenizerChoice | None = None) -> Self:
-        "Open a saved index. With `mmap`, it stays on disk. A custom `tokenizer` must be given again."
+        """Open a saved index. With `mmap`, it stays on disk. A custom `tokenizer` must be given again.
+
+        Args:
+            path: A file from `save`.
+            tokenizer: Replaces the saved tokenizer. A function is never saved, so give it again here.
+        """
         stamp = FileStamp.of(path)
         file = load_native(path, "index", _VERSION, mmap=flag("mmap", mmap))
         index = cls(unpack_encoder(file, tokenizer) if "matrix" in file.arrays else None)
@@ -311,19 +388,20 @@ class SentenceIndex(PicklesPacked):
         size, weighting = self._vector_size, self._encoder.weighting
         return f"<SentenceIndex: {len(self):,} sentences × {size}, weighting={weighting!r}>"
 
+    def _texts(self) -> list[str]:
+        return self._store.contents.live_entries[1]
+
+    @property
+    def _fit(self) -> EncoderFit | None:
+        return fit_of(self._encoder) if self._encoder else None
+
     @property
     def _vector_size(self) -> int:
-        return fit_of(self._encoder).matrix.shape[1] if self._encoder else 0
+        return self._fit.matrix.shape[1] if self._fit else 0
 
-    def _fit(self, needed_for: str) -> EncoderFit:
+    def _require_encoder(self, needed_for: str) -> None:
         if not self._encoder:
             raise ValueError(f"{needed_for} needs vectors, and this index was made with no encoder")
-        return fit_of(self._encoder)
-
-    def _way(self, by: str | None) -> str:
-        if by is not None and choice("by", by, _WAYS) != "words":
-            self._fit(f"by={by!r}")
-        return by or ("both" if self._encoder else "words")
 
     def _pack(self) -> tuple[Packing, dict[str, Any]]:
         arrays, metadata = self._store.pack()
@@ -331,73 +409,46 @@ class SentenceIndex(PicklesPacked):
         return (arrays, metadata | unless_none(gave_ids=self._gave_ids)), objects
 
     def _unpack(self, file: Any, objects: dict[str, Any]) -> None:
-        self._encoder, self._file = objects["encoder"], objects["file"] and FileStamp(*objects["file"])
-        self._store, self._gave_ids = (
-            Store(unpack_contents(file, self._vector_size), unpack_sources(file)),
-            file.metadata.get("gave_ids"),
-        )
+        self._encoder = objects["encoder"]
+        self._file = FileStamp(*objects["file"]) if objects["file"] else None
+        self._store = Store(unpack_contents(file, self._vector_size), unpack_sources(file))
+        self._gave_ids = file.metadata.get("gave_ids")
         if not isinstance(self._gave_ids, bool | None):
             raise file.damaged("it does not say where its ids come from")
 
     def _encoded(self, sentences: Iterable) -> list[Segment]:
-        checked = (
-            checked_sentences(fit_of(self._encoder).token_rows, sentences) if self._encoder else sentences
-        )
-        return [Segment.of(self._unit_rows(chunk), chunk) for chunk in _chunks(map(_text_or_tokens, checked))]
+        if self._fit:
+            sentences = checked_sentences(self._fit.token_rows, sentences)
+        batches = in_lists(map(text_or_tokens, sentences), SEGMENT_ROWS)
+        return [Segment.of(self._unit_rows(batch), batch) for batch in batches]
 
-    def _as_query(self, query: Any) -> str | list[str] | np.ndarray:
-        "Text, tokens or a unit vector."
-        is_numbers = isinstance(query, list | tuple) and all(isinstance(value, Real) for value in query)
-        if isinstance(query, str) or not (is_numbers or hasattr(query, "__array__")):
-            return _text_or_tokens(query)
-        values, size = np.asarray(query), self._vector_size
-        if not self._encoder and (values.dtype.kind != "f" or not (np.floor(values) < values).any()):
-            return token_list(query)
-        if not self._fit("a vector as the query").token_rows.is_vector(values, size):
-            return token_list(query)
-        if values.shape not in ((size,), (1, size)) or not np.isfinite(values).all():
-            raise ValueError(f"a query vector must be {size} finite numbers; its shape is {values.shape}")
-        return unit(values.reshape(size))
+    def _check_is_one_query(self, tokens: list[str]) -> None:
+        "A list of sentences would be taken for one query's tokens."
+        if self._fit:
+            known = self._fit.token_rows.keys
+        else:
+            known = Keys(sorted(set(split_words(text_of(tokens)))), True)
+        check_reading([tokens], known, "For several queries, use search_many")
+
+    def _searcher(self, contents: Contents, by: str | None) -> Searcher:
+        if by is None:
+            by = "both" if self._encoder else "words"
+        if choice("by", by, WAYS) != "words":
+            self._require_encoder(f"by={by!r}")
+        return Searcher(contents, by, self._fit, self._unit_rows)
 
     def _search(
-        self, queries: Iterator, topn: int, among: Any, min_score: Any, by: Any
+        self, queries: Iterable, topn: int, among: Any, min_score: Any, by: Any
     ) -> list[ResultRows[Hit]]:
-        topn, by = integer("topn", topn), self._way(by)
-        lowest = -1 if min_score is None else number("min_score", min_score, -1, 1)
+        topn = integer("topn", topn)
+        min_score = -1 if min_score is None else number("min_score", min_score, -1, 1)
         contents, allowed = self._store.allowed(None if among is None else as_ids(among))
-        topn, matrices = min(topn, int(np.count_nonzero(allowed))), [each.rows for each in contents.segments]
+        searcher = self._searcher(contents, by)
         found = []
-        for chunk in _chunks(queries):
-            by_cosine = [by == "vectors" or isinstance(query, np.ndarray) for query in chunk]
-            vectors, texts = list(compress(chunk, by_cosine)), list(compress(chunk, map(not_, by_cosine)))
-            of_vectors = (
-                nearest(self._query_rows(vectors), matrices, allowed, topn, lowest) if vectors else iter(())
-            )
-            of_texts = self._rank_texts(texts, contents, allowed, topn, by)
-            found += [next(of_vectors) if each else _squashed(*next(of_texts), lowest) for each in by_cosine]
-        return _hits(contents, found)
-
-    def _rank_texts(
-        self, texts: list, contents: Contents, allowed: np.ndarray, topn: int, by: str
-    ) -> Iterator[Ranking]:
-        if not (topn and texts):
-            return repeat(([], []))
-        if by == "both":
-            return by_both(contents, self._weighed(texts), allowed, topn)
-        best = partial(contents.word_search.best, allowed=allowed, topn=topn)
-        batches = _chunks(map(text_of, texts), max(min(_WORD_QUERIES, 2**21 // topn), 1))
-        return chain.from_iterable(map_in_order(best, batches))
-
-    def _weighed(self, texts: list) -> list[Query]:
-        weights = vector_weights(self._fit("this search"), texts)
-        return list(map(Query, map(text_of, texts), self._unit_rows(texts), weights.tolist()))
-
-    def _query_rows(self, queries: list) -> np.ndarray:
-        vectors = {at: query for at, query in enumerate(queries) if isinstance(query, np.ndarray)}
-        rows = self._unit_rows([[] if at in vectors else query for at, query in enumerate(queries)])
-        for at, vector in vectors.items():
-            rows[at] = vector
-        return rows
+        for batch in in_lists(queries, SEGMENT_ROWS):
+            with _collector_paused():
+                found += _hits(contents, searcher.rank(batch, allowed, topn, min_score))
+        return found
 
     def _unit_rows(self, sentences: list) -> np.ndarray:
         if not self._encoder:
@@ -407,7 +458,8 @@ class SentenceIndex(PicklesPacked):
 # %% ../nbs/api/search.ipynb #5e56bb51
 def table_ids(index: SentenceIndex, cells: Any, are_typed: bool = False) -> Any:
     "Internal: the ids in a table's `cells`, which must not be mixed with numbers that `index` gave out."
-    if len(index) and (0 in index if index._gave_ids is None else index._gave_ids):
+    gave_ids = 0 in index if index._gave_ids is None else index._gave_ids  # An old file does not say.
+    if gave_ids and len(index):
         raise ValueError(
             "this index numbered its texts itself, so ids from id_column= would replace unrelated ones: "
             "start a new index"

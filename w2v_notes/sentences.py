@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from .base.checks import PathLike, as_path, choice, deferred, flag, integer, worker_count
+from .base.documenting import documented
 from .base.parallel import map_in_order
 from .base.rows import ResultRows
 from .encoder.batches import batches, checked_sentences, known_rows, reading_threads
@@ -34,14 +35,14 @@ from w2v_notes.encoder.fit import (
 from .encoder.frequencies import CountSource, Frequencies, counted_frequencies, is_by_frequency
 from .encoder.scikit import OUTPUTS, as_frame, not_fitted
 from .encoder.statistics import replay, spool
-from .encoder.weightings import WEIGHTINGS, DistillingOptions, EncoderOptions
-from .files.columns import Columns
+from .encoder.weightings import WEIGHTINGS, DistillingOptions, EncoderOptions, PassageOptions
 from .files.native import NativeFile, Packing, load_native, save_native
 from .files.pickles import PicklesPacked
 from .files.vector_table import checked_table, pack_table, unless_none, unpack_table
 from .pretrained.static_models import read_static_model, write_static_model
 from .pretrained.teachers import as_teacher
-from .text.corpus import sentences_of
+from .tables.columns import Columns
+from .text.corpus import Corpus, sentences_of
 from .text.lookup import TokenRows
 from .text.phrases import JOINER
 from .text.tokenizers import UNKNOWN, TokenizerChoice, as_tokenizer, saved_tokenizer, token_list
@@ -51,7 +52,7 @@ if TYPE_CHECKING:
     from w2v_notes.word2vec import Word2Vec
 
 # %% ../nbs/api/sentences.ipynb #503157ca
-_VERSION = 3
+_VERSION = 4
 _OPTIONS = tuple(each.name for each in fields(EncoderOptions))
 _PARAMETERS = ("vectors", *_OPTIONS, "counts", "tokenizer", "workers")
 
@@ -59,6 +60,7 @@ _NESTED = "vectors__"  # How scikit-learn names the options of the first argumen
 
 # Neither the training engine nor SciPy is imported until it is needed.
 _untrained_options = deferred("word2vec:untrained_options")
+_train_table = deferred("contrastive.training:train_table")
 _distilled = deferred("pretrained.distilling:distilled")
 
 
@@ -103,8 +105,29 @@ def _check_parameters(parameters: dict[str, Any]) -> EncoderOptions:
     return EncoderOptions(**{name: parameters[name] for name in _OPTIONS}).for_size(vectors.vector_size)
 
 # %% ../nbs/api/sentences.ipynb #6177d5ad
+@documented
 class SentenceEncoder(PicklesPacked):
-    "Turns each sentence into the weighted mean of its words' vectors, less what all sentences share."
+    """Turns each sentence into the weighted mean of its words' vectors, less what all sentences share.
+
+    Args:
+        vectors: `WordVectors`, trained here or loaded from a GloVe, word2vec or fastText file. They are
+            shared, not copied, and never changed. Or an untrained `Word2Vec`, of which `fit` trains a copy.
+        weighting: "sif", "mean", "tfidf" or "iterated"; or "trained", for the vectors that `train` makes.
+        a: The a of the SIF weight a / (a + p(w)). A word with p(w) = a has weight ½.
+        components: How many common components to remove, from 0 to one less than the vector size.
+        whiten: Centre and whiten the word vectors under p(w) and give them length 1, before pooling. This
+            takes a second copy of the matrix.
+        phrases: Joins words wherever the vectors have a key such as `new_york`, longest first, and never
+            across punctuation. Phrases that were learnt with the vectors are always joined.
+        normalize: Scale each sentence's vector to length 1, as the last step.
+        counts: A mapping from word to count, or a file of `word count` lines. `None` is the vectors' own
+            counts.
+        tokenizer: `"words"`, `"whitespace"`, `"kiwi"` or a function. `None` is the vectors' own. Vectors
+            with none split as `"words"` does, and try each word as written, then lower-cased. A key such as
+            `don't` or an emoji is tried whole before its parts.
+        workers: Threads. `None` or -1 is every core. It never changes the result. A tokenizer function is
+            only called from your own thread.
+    """
 
     _FORMAT, _PACKED = ("encoder", _VERSION), ("_fit", "_trained", "_start", "_rows", "_output")
     _fit: EncoderFit | None
@@ -133,10 +156,49 @@ class SentenceEncoder(PicklesPacked):
         _check_parameters(self.get_params())
 
     @classmethod
+    def train(
+        cls,
+        texts: Any,
+        *,
+        vector_size: int = 256,
+        epochs: int | None = None,
+        seed: int = 0,
+        tokenizer: TokenizerChoice = "words",
+        column: Columns | None = None,
+        encoding: str | None = None,
+        separator: str | None = None,
+        progress: bool = True,
+        workers: int | None = None,
+    ) -> Self:
+        """An encoder that is trained on `texts` alone, so that each part of a text lands near the rest of it.
+
+        Args:
+            texts: A file or a folder with a text on each line, a list of `Path`s, an iterable of strings or
+                token lists, or a `SentenceIndex`.
+            vector_size: The number of dimensions, a multiple of 16.
+            epochs: Passes over the texts. None is about 10: more for a small collection, and down to 3 for
+                a large one.
+            seed: Seeds every random choice. It fixes the result, on any number of threads.
+            tokenizer: "words", "whitespace", "kiwi", or a function from a string to a list of tokens.
+        """
+        options = PassageOptions(vector_size, epochs, seed, worker_count(workers))
+        corpus = Corpus.of(texts, tokenizer, encoding, column, separator)
+        vectors = vectors_from_table(*_train_table(corpus, options, flag("progress", progress)))
+        return cls(vectors, weighting="trained", components=0, normalize=True, workers=workers)
+
+    @classmethod
     def from_pretrained(
         cls, name: PathLike, *, revision: str | None = None, max_tokens: int | None = None, **options: Any
     ) -> Self:
-        "A static model, by its name on the Hugging Face hub or its folder. `options` go to the constructor."
+        """A static model, by its name on the Hugging Face hub or its folder. `options` go to the constructor.
+
+        Args:
+            name: An `owner/name` on the Hugging Face hub, or a folder.
+            revision: A commit or a branch on the hub. "main" fetches the latest.
+            max_tokens: Reads only this many tokens of each text. 512 cuts as model2vec does, and None reads
+                them all.
+            options: Any arguments of the constructor.
+        """
         limit = None if max_tokens is None else integer("max_tokens", max_tokens)
         tokenizer, matrix, normalize = read_static_model(name, revision, limit)
         vectors = vectors_from_table(checked_table(tokenizer.vocabulary(), matrix), tokenizer)
@@ -160,7 +222,23 @@ class SentenceEncoder(PicklesPacked):
         progress: bool = True,
         workers: int | None = None,
     ) -> Self:
-        "An encoder that is fitted to give nearly what the transformer `teacher` gives for text like this."
+        """An encoder that is fitted to give nearly what the transformer `teacher` gives for text like this.
+
+        Args:
+            teacher: A hub name or folder with `tokenizer.json` and `onnx/model.onnx` or `model.onnx`; or a
+                `SentenceTransformer`. An ONNX model is pooled as its settings say, or those of the base
+                model in its card. One with a Dense module, a default prompt or a pooling that `pooling`
+                cannot name is refused, and so is one that cannot read the text's script.
+            pooling: `"mean"`, `"cls"`, `"max"` or `"lasttoken"`, for an ONNX model that does not say.
+            revision: The teacher's commit or branch on the hub.
+            sentences: As for `fit`, and read once. A few hundred will do, since every token starts from the
+                teacher's vector for it. Long texts are cut into short spans.
+            vector_size: Keep only this many principal directions. `None` is the teacher's size.
+            max_examples: The most spans that the teacher is asked about, drawn evenly from all the text.
+                Any room that is left takes up to 4,000 made-up ones on other subjects, which keep unrelated
+                texts apart. Time and memory grow with this, and not with the text.
+            seed: Seeds the cuts and the draw.
+        """
         options = DistillingOptions(vector_size, max_examples, seed, pooling)
         sentences, shown = sentences_of(sentences, column, encoding, separator), flag("progress", progress)
         teacher = as_teacher(teacher, worker_count(workers), pooling, revision)
@@ -188,7 +266,13 @@ class SentenceEncoder(PicklesPacked):
         encoding: str | None = None,
         separator: str | None = None,
     ) -> Self:
-        "Learn the common components, and TF-IDF's weights, from one pass over `sentences`. `y` is ignored."
+        """Learn the common components, and TF-IDF's weights, from one pass over `sentences`. `y` is ignored.
+
+        Args:
+            sentences: Any iterable of strings or token lists, such as a list, an open file or a pandas
+                column. None and NaN are empty sentences. With `column`, a table.
+            y: Ignored. scikit-learn passes its labels here.
+        """
         with self._fitting(sentences_of(sentences, column, encoding, separator)) as (start, parts, trained):
             self._fit, self._trained = fit_on_sentences(start, parts, worker_count(self.workers)), trained
         return self
@@ -201,7 +285,12 @@ class SentenceEncoder(PicklesPacked):
         encoding: str | None = None,
         separator: str | None = None,
     ) -> np.ndarray:
-        "A float32 row for each sentence. A sentence with no known word gets zeros."
+        """A float32 row for each sentence. A sentence with no known word gets zeros.
+
+        Args:
+            sentences: Any iterable of strings or token lists, such as a list, an open file or a pandas
+                column. None and NaN are empty sentences. With `column`, a table.
+        """
         checked = checked_sentences(
             self._ready().token_rows, sentences_of(sentences, column, encoding, separator)
         )
@@ -216,7 +305,13 @@ class SentenceEncoder(PicklesPacked):
         encoding: str | None = None,
         separator: str | None = None,
     ) -> np.ndarray:
-        "The same as `fit` and then `transform`, but `sentences` is read only once."
+        """The same as `fit` and then `transform`, but `sentences` is read only once.
+
+        Args:
+            sentences: Any iterable of strings or token lists, such as a list, an open file or a pandas
+                column. None and NaN are empty sentences. With `column`, a table.
+            y: Ignored. scikit-learn passes its labels here.
+        """
         with self._fitting(sentences_of(sentences, column, encoding, separator)) as (start, parts, trained):
             self._fit, rows = fit_and_pool(start, list(parts), worker_count(self.workers))
         self._trained = trained
@@ -235,7 +330,11 @@ class SentenceEncoder(PicklesPacked):
         return self._ready().components.copy()
 
     def explain(self, sentence: Any) -> ResultRows[WordWeight]:
-        "Each token of one sentence, as rows with `word`, `weight` and `known`. With no vector, it weighs 0."
+        """Each token of one sentence, as rows with `word`, `weight` and `known`. With no vector, it weighs 0.
+
+        Args:
+            sentence: A string or a list of tokens.
+        """
         if self._fit or WEIGHTINGS[self.weighting].from_sentences or lacks_frequencies(self):
             fit = self._ready()
         else:
@@ -254,33 +353,61 @@ class SentenceEncoder(PicklesPacked):
         encoding: str | None = None,
         separator: str | None = None,
     ) -> Coverage:
-        "How many tokens of `sentences` have a vector, and which sentences have none that does."
+        """How many tokens of `sentences` have a vector, and which sentences have none that does.
+
+        Args:
+            sentences: Any iterable of strings or token lists, such as a list, an open file or a pandas
+                column. None and NaN are empty sentences. With `column`, a table.
+        """
         token_rows = self._fit.token_rows if self._fit else self._token_rows()
         threads = reading_threads(token_rows, worker_count(self.workers))
         parts = batches(sentences_of(sentences, column, encoding, separator))
         return measure_coverage(map_in_order(token_rows.encode, parts, threads))
 
     def save(self, path: PathLike) -> None:
-        "Write the fit, the word vectors and the counts to one safetensors file."
+        """Write the fit, the word vectors and the counts to one safetensors file.
+
+        Args:
+            path: The file to write. An earlier one is replaced only once the new one is whole.
+        """
         save_native(path, *self._FORMAT, *pack_encoder(self))
 
     @classmethod
     def load(cls, path: PathLike, *, mmap: bool = False, tokenizer: TokenizerChoice | None = None) -> Self:
-        "Open a saved encoder. With `mmap`, its vectors stay on disk. Give a custom `tokenizer` again."
+        """Open a saved encoder. With `mmap`, its vectors stay on disk. Give a custom `tokenizer` again.
+
+        Args:
+            path: A file from `save`.
+            tokenizer: Replaces the saved tokenizer. A function is never saved, so give it again here.
+        """
         return unpack_encoder(load_native(path, "encoder", _VERSION, mmap=flag("mmap", mmap)), tokenizer, cls)
 
     def save_pretrained(self, folder: PathLike, *, exact: bool = True) -> None:
-        "Write a folder that model2vec, sentence-transformers and `from_pretrained` open."
+        """Write a folder that model2vec, sentence-transformers and `from_pretrained` open.
+
+        Args:
+            folder: The folder to write the four files in.
+            exact: Whether to refuse an encoder whose vectors the folder cannot give for every text.
+        """
         write_static_model(self._ready(), as_path(folder), flag("exact", exact))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        "The constructor's arguments, by name. With `deep`, a `Word2Vec`'s too, such as `vectors__window`."
+        """The constructor's arguments, by name. With `deep`, a `Word2Vec`'s too, such as `vectors__window`.
+
+        Args:
+            deep: Whether to include the options of an untrained `Word2Vec`, with names such as
+                `vectors__window`.
+        """
         nested = _model_options(self.vectors) if deep else {}
         own = {name: getattr(self, name) for name in _PARAMETERS}
         return own | {_NESTED + name: value for name, value in nested.items()}
 
     def set_params(self, **parameters: Any) -> Self:
-        "Change some of those arguments. A new value for any but `workers` discards the fit."
+        """Change some of those arguments. A new value for any but `workers` discards the fit.
+
+        Args:
+            parameters: New values, under the names that `get_params` gives.
+        """
         vectors = parameters.get("vectors", self.vectors)
         nested = {_NESTED + name: name for name in _model_options(vectors)}
         for name in parameters:
@@ -294,12 +421,20 @@ class SentenceEncoder(PicklesPacked):
         return self
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        "The columns' names: `sentenceencoder0`, `sentenceencoder1` and so on."
+        """The columns' names: `sentenceencoder0`, `sentenceencoder1` and so on.
+
+        Args:
+            input_features: Ignored. scikit-learn passes the names of its columns here.
+        """
         size = self._ready().matrix.shape[1]
         return np.array([f"sentenceencoder{column}" for column in range(size)], object)
 
     def set_output(self, *, transform: str | None = None) -> Self:
-        'Make `transform` give a `"pandas"` or `"polars"` data frame, or by `"default"` an array.'
+        """Choose whether `transform` gives an array or a data frame.
+
+        Args:
+            transform: "pandas", "polars", or "default" for an array. None changes nothing.
+        """
         self._output = self._output if transform is None else choice("transform", transform, OUTPUTS)
         return self
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from .encoder.batches import batches
-from .files.columns import Columns
+from .tables.columns import Columns
 from .text.blocks import SAMPLE_SIZE
 from .text.corpus import sentences_of
 from .text.tokenizers import Tokenizer, TokenizerChoice, as_tokenizer, check_tokenizer, token_list

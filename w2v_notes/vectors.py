@@ -18,6 +18,7 @@ import numpy as np
 
 from .base.checks import PathLike, flag, integer, is_missing, number
 from .base.cosine import cosines, unit
+from .base.documenting import documented
 from .base.gensim_names import advice
 from .base.nearest import nearest
 from .files.native import Packing, load_native, native_kind, starts_like_native
@@ -83,8 +84,17 @@ def _preview(word: str, vector: np.ndarray, count: int | None) -> str:
     return f"<tr><td><code>{escape(repr(word[:40])[1:-1])}</code></td>{counted}<td>{numbers}</td></tr>"
 
 # %% ../nbs/api/vectors.ipynb #7c4515ec
+@documented
 class WordVectors(PicklesPacked):
-    "A vocabulary with one float32 vector for each word."
+    """A vocabulary with one float32 vector for each word.
+
+    Args:
+        words: Distinct strings, in the order of the rows.
+        matrix: A row of numbers for each word. A float32 array is shared, not copied.
+        counts: How often each word occurred in training, if that is known.
+        tokenizer: How the training text was split, if that is known: "words", "whitespace", "kiwi" or a
+            function.
+    """
 
     _FORMAT, _PACKED = ("vectors", VECTORS_VERSION), ("matrix", "_token_rows")
 
@@ -144,7 +154,12 @@ class WordVectors(PicklesPacked):
         return sorted((self._token_rows.phrases or {}).items(), key=lambda pair: -pair[1])
 
     def similarity(self, first: str, second: str) -> float:
-        "The cosine of two words' vectors."
+        """The cosine of two words' vectors.
+
+        Args:
+            first: A word.
+            second: Another word.
+        """
         one, other = unit(self[first, second])
         return float(np.clip(one @ other, -1, 1))
 
@@ -158,7 +173,20 @@ class WordVectors(PicklesPacked):
         among: Iterable[str | int] | None = None,
         skip_unknown: bool = False,
     ) -> Any:
-        "The words nearest to the sum of `positive` less that of `negative`, as (word, cosine), best first."
+        """The words nearest to the sum of `positive` less that of `negative`, as (word, cosine), best first.
+
+        Args:
+            positive: A word, a NumPy vector, or a list of them. A vector is used as it is. An item may be a
+                `(word, weight)` tuple, whose weight replaces the +1.
+            negative: The same, with −1 as the weight.
+            topn: How many words to give. `None` gives an array of every word's cosine.
+            restrict_vocab: Look only among this many of the first words, which are usually the most
+                frequent.
+            among: Look only among these words, such as the items in stock. Any that are not in the
+                vocabulary are ignored.
+            skip_unknown: Leave out the query's words that have no vector. If none is left, there are no
+                neighbours.
+        """
         count = None if topn is None else integer("topn", topn, 0)
         limit = None if restrict_vocab is None else integer("restrict_vocab", restrict_vocab)
         asked = self._query(_terms(positive, 1, self) + _terms(negative, -1, self), skip_unknown)
@@ -176,14 +204,27 @@ class WordVectors(PicklesPacked):
         among: Iterable[str | int] | None = None,
         skip_unknown: bool = False,
     ) -> list[list[tuple[str, float]]]:
-        "What `most_similar` gives for each of `queries`, and much faster than asking one at a time."
+        """What `most_similar` gives for each of `queries`, and much faster than asking one at a time.
+
+        Args:
+            queries: Each is a word, a vector, or a list of them, as `positive` is for `most_similar`.
+            topn: How many words to give for each query.
+            among: Looks only among these words, such as the items in stock. Any that are not in the
+                vocabulary are ignored.
+            skip_unknown: Leaves out the query's words that have no vector. If none is left, there are no
+                neighbours.
+        """
         if isinstance(queries, str):
             raise TypeError(f"expected a list of queries, not one string: try [{queries[:60]!r}]")
         asked = [self._query(_terms(query, 1, self), skip_unknown) for query in queries]
         return self._neighbours(asked, integer("topn", topn, 0), among)
 
     def doesnt_match(self, words: Iterable[str]) -> str:
-        "The one of `words` that points furthest from their mean direction."
+        """The one of `words` that points furthest from their mean direction.
+
+        Args:
+            words: The words to compare. An unknown one raises `KeyError`.
+        """
         if isinstance(words, str):
             raise TypeError(f"expected a list of words, not one string: try {words[:60]!r}.split()")
         if len(words := list(words)) < 2:
@@ -192,7 +233,11 @@ class WordVectors(PicklesPacked):
         return words[int(np.argmin(directions @ directions.mean(axis=0)))]
 
     def align(self, reference: "WordVectors") -> Self:
-        "A copy, rotated to match `reference` as closely as it can on the words that both have."
+        """A copy, rotated to match `reference` as closely as it can on the words that both have.
+
+        Args:
+            reference: The vectors whose coordinates the copy takes.
+        """
         if not isinstance(reference, WordVectors):
             raise TypeError(
                 f"align needs WordVectors, such as model.vectors(), not {type(reference).__name__}"
@@ -217,7 +262,12 @@ class WordVectors(PicklesPacked):
         return cast(Self, vectors_from_table(turned, self._token_rows.tokenizer, type(self)))
 
     def save(self, path: PathLike, *, format: str | None = None) -> None:
-        "Write the vectors, atomically, in `format` or in the one that the suffix stands for."
+        """Write the vectors, atomically, in `format` or in the one that the suffix stands for.
+
+        Args:
+            path: The file to write. An earlier one is replaced only once the new one is whole.
+            format: "safetensors", "binary", "text", "glove" or "projector". None goes by the suffix.
+        """
         write_vectors(path, table_of(self).checked(), format)
 
     @classmethod
@@ -230,7 +280,14 @@ class WordVectors(PicklesPacked):
         encoding: str | None = None,
         tokenizer: TokenizerChoice | None = None,
     ) -> Self:
-        "Open native vectors, a saved model, or a word2vec, fastText or GloVe file. The content tells which."
+        """Open native vectors, a saved model, or a word2vec, fastText or GloVe file. The content tells which.
+
+        Args:
+            path: A file's path, or an open binary stream, such as a member of a zip archive.
+            limit: Reads only this many of the first words. Any n-grams are all kept.
+            encoding: The encoding of a foreign file's words, if it is not UTF-8.
+            tokenizer: Replaces the saved tokenizer. A function is never saved, so give it again here.
+        """
         limit = None if limit is None else integer("limit", limit)
         source, mmap, encoding = as_readable(path), flag("mmap", mmap), check_encoding(encoding)
         return vectors_from_table(_read_any(source, limit, mmap, encoding), tokenizer, cls)

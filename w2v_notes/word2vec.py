@@ -16,12 +16,13 @@ import numpy as np
 
 from .base.best import Best
 from .base.checks import PathLike, as_path, integer
+from .base.documenting import documented
 from .base.gensim_names import advice
 from .base.rows import ResultRows
-from .files.columns import Columns
 from .files.native import NativeFile, Packing, native_kind
 from .files.pickles import PicklesPacked
 from .files.vector_table import VectorTable, checked_table
+from .tables.columns import Columns
 from .text.corpus import Corpus
 from .text.lookup import TokenRows, unknown_word
 from .text.tokenizers import TokenizerChoice, token_list
@@ -33,7 +34,7 @@ from .train.predicting import probabilities
 from .train.run import Run
 from .vectors import WordVectors, vectors_from_table
 
-# %% ../nbs/api/word2vec.ipynb #3c064553
+# %% ../nbs/api/word2vec.ipynb #a44805da
 _OPTIONS = tuple(each.name for each in fields(TrainingOptions))
 
 
@@ -42,8 +43,43 @@ class Prediction(NamedTuple):
     probability: float
 
 
+@documented
 class Word2Vec(PicklesPacked):
-    "A word2vec model. Set its options here, and train it with `fit`. Each option is a read-only attribute."
+    """A word2vec model. Set its options here, and train it with `fit`. Each option is a read-only attribute.
+
+    Args:
+        architecture: `"skipgram"`: the centre word predicts its context. `"cbow"`: the context predicts the
+            centre.
+        loss: `"negative"` sampling, `"hierarchical"` softmax, or the full `"softmax"`, for small
+            vocabularies.
+        vector_size: The number of dimensions.
+        window: The largest distance from a centre word to its context. Each position draws a radius from 1
+            to `window`. `None` is the whole line, all of it alike, for baskets and other sets. Past 16
+            words at the default rate, a skip-gram window's pairs take smaller steps.
+        min_count: Rarer words are dropped.
+        max_vocab_size: Keeps only this many of the most frequent words.
+        negative: The noise words for each prediction.
+        ns_exponent: The power of the counts from which noise words are drawn.
+        sample: The subsampling threshold. 0 keeps every token.
+        epochs: Passes over the corpus. `None` chooses from its size: 100 for the smallest, and 5 from about
+            11 million words or with `initial_vectors`. After training, `model.epochs` is the number chosen.
+        alpha: The starting learning rate, which falls in a straight line to 0. `None` picks one to suit the
+            architecture and the loss; skip-gram's full softmax starts lower if `window` is over 5.
+        workers: Threads. `None` or -1 uses every core. A corpus gets at most one thread for each 50,000
+            tokens.
+        seed: Seeds every random choice. With one thread it fixes the result.
+        deterministic: Makes the same `seed` and `workers` give the same bytes on several threads too. Each
+            thread then holds a copy of the model, 8 bytes × words × `vector_size`.
+        tokenizer: `"words"`, `"whitespace"`, `"kiwi"`, or a function from a string to a list of tokens.
+        subwords: The shortest and longest character n-gram, such as `(3, 6)`, or `(1, 4)` for Korean. Any
+            word then gets a vector. Not for the full softmax.
+        jamo: Adds n-grams of 3 to 5 of the letters that Hangul syllables are made of.
+        buckets: How many values n-grams are hashed to. Only those in use take memory, so more cost little.
+        phrases: Learns phrases of up to four words, seen at least 5 and `min_count` times, and trains them
+            as words such as `new_york`. None crosses punctuation. A word that occurs only in phrases gets
+            the mean of their vectors.
+        phrase_threshold: The least NPMI of a phrase, from −1 to 1. Higher gives fewer.
+    """
 
     __slots__ = _PACKED = ("_model", "_options")
     _FORMAT = "word2vec", MODEL_VERSION
@@ -112,7 +148,18 @@ class Word2Vec(PicklesPacked):
         initial_vectors: WordVectors | PathLike | None = None,
         client: Any = None,
     ) -> Self:
-        "Train afresh on `corpus`: a file, a folder, a list of `Path`s, or an iterable of sentences."
+        """Train afresh on `corpus`: a file, a folder, a list of `Path`s, or an iterable of sentences.
+
+        Args:
+            corpus: A file or a folder with a sentence on each line, a list of `Path`s, or an iterable of
+                strings or token lists.
+            checkpoint: Saves the model to this file after each epoch, and resumes from it if it exists.
+            callback: Is called with the model after each epoch, once the checkpoint is written. If it
+                returns True, training stops.
+            client: A Dask client, whose workers then train.
+            initial_vectors: `WordVectors`, or their file. Words of the corpus that they have, spelt the
+                same, start from there. Their other words are not added.
+        """
         start = _checked_start(initial_vectors, self.vector_size)
         run = Run(self._options, progress, checkpoint, client, initial_vectors=start)
         return self._train(run, Corpus.of(corpus, self.tokenizer, encoding, column, separator), callback)
@@ -131,13 +178,31 @@ class Word2Vec(PicklesPacked):
         callback: Callable[["Word2Vec"], Any] | None = None,
         client: Any = None,
     ) -> Self:
-        "Go on training with more text, which may have new words. `epochs` and `alpha` hold for this call."
+        """Go on training with more text, which may have new words. `epochs` and `alpha` hold for this call.
+
+        Args:
+            corpus: A file or a folder with a sentence on each line, a list of `Path`s, or an iterable of
+                strings or token lists.
+            checkpoint: Saves the model to this file after each epoch, and resumes from it if it exists.
+            callback: Is called with the model after each epoch, once the checkpoint is written. If it
+                returns True, training stops.
+            client: A Dask client, whose workers then train.
+            epochs: Passes over the new text. None is the model's own option, or if that is None too, the
+                new text's share of the epochs that suit all the text.
+            alpha: The starting learning rate. None is the model's own. A lower one changes the old vectors
+                less.
+        """
         options = _changed(self._options, epochs=epochs, alpha=alpha)
         run = Run(options, progress, checkpoint, client, earlier=self._trained())
         return self._train(run, Corpus.of(corpus, self.tokenizer, encoding, column, separator), callback)
 
     def vectors(self, kind: str | None = None) -> WordVectors:
-        'A copy of the `"input"` or `"output"` vectors, or their `"mean"`: the default where it exists.'
+        """A copy of the word vectors.
+
+        Args:
+            kind: "input", "output" or their "mean". None is "mean", or "input" with hierarchical softmax
+                or subwords.
+        """
         model, kind = self._trained(), self._options.vector_kind(kind)
         table = table_of_kind(kind, model.token_rows, model.inputs, model.outputs, self.vector_size)
         own = np.require(table.matrix, requirements="O")  # Copied, unless it is a new array already.
@@ -147,7 +212,15 @@ class Word2Vec(PicklesPacked):
     def predict(
         self, words: Any, *, topn: int = 10, among: Iterable[str | int] | None = None
     ) -> ResultRows[Prediction]:
-        "The other words that the model most expects beside `words`, as (word, probability), best first."
+        """The other words that the model most expects beside `words`, as (word, probability), best first.
+
+        Args:
+            words: A list of words or items, or a sentence. Unknown ones are passed over, and if all are
+                unknown it raises `KeyError`.
+            topn: How many words to give.
+            among: Looks only among these words, such as the items in stock. Any that are not in the
+                vocabulary are ignored.
+        """
         model, topn = self._trained(), integer("topn", topn)
         token_rows, words = model.token_rows, _context(words, model.token_rows)
         given = [each for word in words if (each := token_rows.typed_vector(model.inputs, word)) is not None]
@@ -161,7 +234,11 @@ class Word2Vec(PicklesPacked):
         return ResultRows(Prediction(model.words[row], p) for row, p in zip(*best.rankings()[0], strict=True))
 
     def save(self, path: PathLike) -> None:
-        "Save the whole model, so that it can go on training. For the vectors alone, save `vectors()`."
+        """Save the whole model, so that it can go on training. For the vectors alone, save `vectors()`.
+
+        Args:
+            path: The file to write. An earlier one is replaced only once the new one is whole.
+        """
         save_model(path, self._trained(), self._options)
 
     @classmethod
@@ -173,7 +250,14 @@ class Word2Vec(PicklesPacked):
         workers: int | None = None,
         deterministic: bool | None = None,
     ) -> Self:
-        "Open a saved model or a checkpoint. A `tokenizer` that was a function must be given again."
+        """Open a saved model or a checkpoint. A `tokenizer` that was a function must be given again.
+
+        Args:
+            path: A file from `save`, or a checkpoint.
+            tokenizer: Replaces the saved tokenizer. A function is never saved, so give it again here.
+            workers: Replaces the saved number of threads. -1 is every core.
+            deterministic: Replaces the saved option.
+        """
         if as_path(path).is_file() and native_kind(path) is None:
             raise ValueError(
                 f"{path} is not a model that w2v-notes saved. Open other programs' vectors with "

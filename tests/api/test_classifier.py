@@ -12,48 +12,118 @@ from folders import FIXTURES
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from sklearn import config_context
 from sklearn.compose import make_column_transformer
 from sklearn.metrics import log_loss
-from sklearn.model_selection import GridSearchCV, cross_val_predict
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from topic_corpus import small_model, topic_lines
 
 from w2v_notes import SentenceEncoder, TextClassifier, WordVectors, classification
 from w2v_notes.files.native import load_native, save_native
-from w2v_notes.labelling.features import RUN_SCALE, Features
-from w2v_notes.labelling.votes import Examples
+from w2v_notes.labelling.features import NGRAM_SCALE, Counts, Features, feature_hashes
+from w2v_notes.labelling.regression import Examples, best_factor
 
 TEXTS = topic_lines(90, topics=range(3))
 LABELS = [text[:2] for text in TEXTS]
 SOME_TEXTS = st.lists(st.text("ab É학😀,\n\0", max_size=12), min_size=1, max_size=5)
 
 
+def plain_row(text, training_texts):
+    """The chapter's features of `text`, by their hashes."""
+    row = {}
+    for read, scale in [(classification.words_and_pairs, 1), (classification.character_runs, NGRAM_SCALE)]:
+        frequencies = Counter(name for each in training_texts for name in set(read(each)))
+        for name, value in classification.features(read(text), frequencies, len(training_texts)).items():
+            spelling = name.encode() + b"\xfe"
+            [hashed] = feature_hashes(spelling, b"") if scale == 1 else feature_hashes(b"", spelling)
+            if name in frequencies:
+                row[hashed] = scale * value
+    return row
+
+
 @settings(max_examples=60)
-@given(SOME_TEXTS, SOME_TEXTS)
+@given(SOME_TEXTS.filter(lambda texts: "a" in texts[0]), SOME_TEXTS)
 def test_features_are_the_chapters(texts, new):
-    features, learnt = Features.learn(texts, 10**6)
-    for some, (starts, columns, values) in [(texts, learnt), (new, features.rows(new))]:
-        for text, start, stop in zip(some, starts, starts[1:], strict=False):
-            expected = {}
-            for read, scale in [
-                (classification.words_and_pairs, 1),
-                (classification.character_runs, RUN_SCALE),
-            ]:
-                holders = Counter(name for each in texts for name in set(read(each)))
-                found = classification.features(read(text), holders, len(texts))
-                expected |= {(scale != 1, name): scale * found[name] for name in found if name in holders}
-            own = columns[start:stop]
-            names = zip((own >= len(features.terms)).tolist(), features.names(own), strict=True)
-            assert dict(zip(names, values[start:stop], strict=True)) == pytest.approx(expected, abs=1e-5)
+    features = Features.learn(Counts(texts), 10**6)
+    starts, columns, values = features.rows(Counts(texts + new))
+    for text, start, stop in zip(texts + new, starts, starts[1:], strict=False):
+        found = dict(zip(features.hashes[columns[start:stop]], values[start:stop], strict=True))
+        assert found == pytest.approx(plain_row(text, texts), abs=1e-5)
+
+
+def test_past_the_limit_the_commonest_features_are_kept():
+    common = Counts(["cat"]).hashes
+    features = Features.learn(Counts(["cat dog", "cat owl", "cat"]), limit=len(common))
+    assert set(features.hashes) == set(common)
+
+
+def test_calibration_is_the_chapters():
+    rng = np.random.default_rng(0)
+    logits = rng.normal(size=(500, 3))
+    labels = (0.6 * logits + rng.gumbel(size=logits.shape)).argmax(axis=1)
+    expected = classification.calibration_factor(logits, labels)
+    assert 0.45 < expected < 0.75 and best_factor(logits, labels) == pytest.approx(expected, rel=0.02)
+
+
+def test_a_vector_counts_in_predicting_as_it_did_in_training():
+    """With one text for each label nothing is calibrated, so the chapter gives the very probabilities."""
+    vectors = WordVectors(["dog", "puppy", "bank"], [[1, 0], [0.8, 0.6], [0, 1]], [1] * 3)
+    classifier = TextClassifier(SentenceEncoder(vectors, components=0)).fit(["dog", "bank"], [0, 1])
+    own_length = np.hypot(1, NGRAM_SCALE)
+    Z = np.array([[own_length, 0, 0.1, 0.7, 0], [0, own_length, 0.1, 0, 0.7]])
+    logits = np.array([0, 0, 0.1, 0.7 * 0.8, 0.7 * 0.6]) @ classification.train_labels(Z, np.array([0, 1]))
+    assert_allclose(
+        classifier.predict_proba(["puppy"])[0], classification.label_probabilities(logits), atol=2e-3
+    )
+
+
+def test_score_weighs_the_texts():
+    classifier = TextClassifier().fit(["cat", "dog"], [0, 1])
+    assert classifier.score(["cat", "dog"], [0, 0], sample_weight=[3, 1]) == 0.75
+
+
+def test_copies_stay_in_one_fold():
+    texts = topic_lines(300, topics=[0])
+    labels = np.random.default_rng(0).integers(2, size=300).tolist()  # Nothing can predict these.
+    assert TextClassifier().fit(texts * 2, labels * 2).held_out_.accuracy < 0.62
+
+
+def test_a_file_spells_no_example_and_keeps_no_order(tmp_path):
+    classifier = TextClassifier().fit(["Joanna Whitford 4111111111111111", "other words"], [0, 1])
+    classifier.save(tmp_path / "file")
+    for content in ((tmp_path / "file").read_bytes(), pickle.dumps(classifier)):
+        assert b"whit" not in content and b"4111" not in content
+    hashes = load_native(tmp_path / "file", "classifier", 2).arrays["feature_hashes"]
+    assert (hashes[:-1] < hashes[1:]).all()
+
+
+def test_it_scores_with_metadata_routing():
+    with config_context(enable_metadata_routing=True):
+        assert cross_val_score(make_pipeline(TextClassifier()), TEXTS, LABELS, error_score="raise").min() == 1
+
+
+def test_labels_as_people_write_them(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert TextClassifier().fit(["a", "b", "c"], ["1", "1.0", "0"]).classes_.tolist() == ["0", "1"]
+    ok("classify - -o model", "__label__New\u00a0York big\n__label__Rome old".encode())
+    assert TextClassifier.load("model").classes_.tolist() == ["New\u00a0York", "Rome"]
+    assert "a blank must end" in error(
+        "classify - -o model", b"__label__pos,good film\n__label__neg,bad film"
+    )
+    with pytest.raises(ValueError, match="measurements"):
+        TextClassifier().fit(TEXTS[:60], np.random.default_rng(0).random(60))
 
 
 def test_the_kernel_takes_the_chapters_steps():
-    features, rows = Features.learn(TEXTS[:20], most=50)
+    counts = Counts(TEXTS[:20])
+    features = Features.learn(counts, limit=50)
+    rows = features.rows(counts)
     dense, labels = np.random.default_rng(0).random((20, 2), np.float32), np.arange(20) % 3
     Z = np.zeros((20, 50))
     Z[np.repeat(np.arange(20), np.diff(rows.starts)), rows.columns] = rows.values
-    W = Examples(rows, dense, labels, (52, 3)).train(np.arange(20), seed=4)
-    assert len(features.weights) == 51 and abs(W).max() > 1
+    W = Examples(rows, dense, labels, counts.signatures(), (52, 3)).train(np.arange(20), seed=4)
+    assert len(features.idf) == 51 and abs(W).max() > 1
     assert_allclose(W, classification.train_labels(np.hstack([Z, dense]), labels, seed=4), atol=1e-2)
 
 
@@ -139,7 +209,7 @@ def test_an_encoder_labels_words_that_no_example_has(tmp_path):
     TextClassifier(SentenceEncoder(vectors, components=0)).fit(["dog", "bank"], ["pet", "cash"]).save(
         tmp_path / "file"
     )
-    for classifier in map(TextClassifier.load, (tmp_path / "file", FIXTURES / "classifier-v1.safetensors")):
+    for classifier in map(TextClassifier.load, (tmp_path / "file", *FIXTURES.glob("classifier-*"))):
         assert classifier.predict(["puppy", "money"]).tolist() == ["pet", "cash"]
         assert classifier.explain("puppy")[0].word == "(vector)"
 
@@ -167,10 +237,10 @@ def test_scikit_learn_can_search_it_in_a_pipeline():
 
 def test_a_file_whose_parts_disagree_is_refused(tmp_path):
     TextClassifier().fit(TEXTS, LABELS).save(path := tmp_path / "file")
-    file = load_native(path, "classifier", 1)
+    file = load_native(path, "classifier", 2)
     cut = [(file.arrays | {name: array[:-1]}, file.metadata) for name, array in file.arrays.items()]
     for arrays, metadata in cut + [(file.arrays, file.metadata | {name: "x"}) for name in file.metadata]:
-        save_native(path, "classifier", 1, arrays, metadata)
+        save_native(path, "classifier", 2, arrays, metadata)
         with pytest.raises(ValueError, match="damaged"):
             TextClassifier.load(path)
 
@@ -208,3 +278,9 @@ def test_the_command_takes_a_label_in_one_spelling(tmp_path, monkeypatch):
     assert TextClassifier.load("model").classes_.tolist() == ["café", "tea"]
     Path("b").write_text("__label__TEA mint\n")
     assert "'tea' and 'TEA'" in error("classify a b -o model")
+
+
+def test_a_few_right_answers_do_not_make_it_certain():
+    logits, labels = np.tile([2.0, 0], (8, 1)), np.zeros(8, int)
+    top = classification.label_probabilities(best_factor(logits, labels) * logits[0])[0]
+    assert top == pytest.approx(0.95, abs=0.005)  # A tenth of the truth is spread over both labels.

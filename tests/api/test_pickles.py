@@ -1,4 +1,4 @@
-"""What either release pickled still works, and new pickles name nothing private."""
+"""What any release pickled still works, and new pickles name nothing private."""
 
 import io
 import pickle
@@ -82,6 +82,19 @@ def test_the_second_releases_indexes_and_results(second):
     assert list(second["numbered_index"].add(["cat"])) == [0, 1, 2, 3]
     assert {pair.first_id for pair in pairs} <= set(index) and explanation[1].word == "new_york"
     assert (coverage.sentences, correlation.pairs, accuracy.questions) == (2, 3, 1)
+
+
+@pytest.mark.parametrize("times_pickled_again", [0, 1])
+def test_the_third_releases_objects(times_pickled_again):
+    third = pickle.loads((FIXTURES / "objects-16c58da.pickle").read_bytes())
+    third = pickle.loads(pickle.dumps(third)) if times_pickled_again else third
+    expected, texts = third["expected"], third["expected"]["texts"]
+    assert_allclose(third["model"].vectors().matrix, expected["model"])
+    assert_allclose(third["encoder"].transform(texts), expected["encoder"], atol=1e-6)
+    assert_allclose(third["classifier"].predict_proba(texts), expected["probabilities"], atol=1e-5)
+    for index in (third["index"], third["word_index"]):
+        first = next(iter(index))
+        assert index.search(index[first])[0].text == index[first]
 
 
 def named_in(value):

@@ -6,7 +6,7 @@ import unicodedata
 
 import numpy as np
 import pytest
-from peer import models
+from peer import twin_vectors
 
 from w2v_notes import WordVectors
 
@@ -15,9 +15,7 @@ from w2v_notes import WordVectors
 def pair():
     words = [f"w{row}" for row in range(300)]
     matrix = np.random.default_rng(0).normal(size=(300, 13)).astype(np.float32)
-    peer = models().KeyedVectors(13)
-    peer.add_vectors(words, matrix)
-    return WordVectors(words, matrix), peer
+    return twin_vectors(words, matrix)
 
 
 def vectors_of(words, **options):

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import w2v_notes
+from w2v_notes.base.cosine import normalise, unit
 
 KERNEL = "from .base.jit import kernel\n{}\n@kernel\ndef {}():\n    return {}\n"
 CALL = "from w2v_notes.caller import outer; print(outer(), sum(outer.stats.cache_hits.values()))"
@@ -43,6 +44,14 @@ def test_cache_follows_a_callee_and_recovers_from_damage(tmp_path):
         entry.write_bytes(content[:at] + bytes(512) + content[at + 512 :])
     assert value_and_hits(2) == [b"2", b"0"]
     assert value_and_hits(2, folder=package / "caller.py" / "no folder can be here") == [b"2", b"0"]
+
+
+def test_this_numba_still_has_the_private_hook_that_the_cache_needs():
+    """Without it everything works, but every run compiles again."""
+    cache_path = normalise.stats.cache_path
+    assert cache_path is not None and "__pycache__" not in cache_path
+    unit([3, 4])
+    assert list(Path(cache_path).rglob("*normalise*.nbc"))
 
 
 def test_a_numba_without_those_classes_only_loses_the_cache():

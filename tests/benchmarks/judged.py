@@ -1,7 +1,9 @@
 """Read the judged and labelled sets in a benchmark's DATA folder."""
 
-from w2v_notes.files.columns import read_texts, read_with_ids
 from w2v_notes.files.judgements import read_judgements
+from w2v_notes.tables.columns import read_texts, read_with_ids
+
+COLLECTIONS = "cranfield", "cisi", "npl", "covid-faq", "xquad-en"
 
 
 def collection(folder):

@@ -11,7 +11,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
-from harness import record
+from harness import interleave, record
 from judged import collection
 
 from w2v_notes import SentenceIndex
@@ -19,22 +19,23 @@ from w2v_notes import SentenceIndex
 RECORDS, THRESHOLD = 100_000, 0.85
 
 
-def tfidf(texts, **options):
+def tfidf(texts):
     from sklearn.feature_extraction.text import TfidfVectorizer
 
-    return TfidfVectorizer(ngram_range=(2, 4), dtype=np.float32, **options).fit_transform(texts)
+    vectorizer = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 4), sublinear_tf=True, dtype=np.float32)
+    return vectorizer.fit_transform(texts)
 
 
 def first_matches(folder):
     texts, queries, judged = collection(folder)
     right, ids = {pair[:2] for pair in judged}, list(texts)
     found = SentenceIndex().add(texts.values(), ids=ids).match(queries.values())
-    firsts = {"ours": [hits[0].id for hits in found]}
-    for analyzer in ("char", "char_wb"):
-        rows = tfidf([*texts.values(), *queries.values()], analyzer=analyzer)
-        firsts[analyzer] = [
-            ids[row] for row in (rows[len(ids) :] @ rows[: len(ids)].T).toarray().argmax(axis=1)
-        ]
+    rows = tfidf([*texts.values(), *queries.values()])
+    cosines = (rows[len(ids) :] @ rows[: len(ids)].T).toarray()
+    firsts = {
+        "ours": [hits[0].id for hits in found],
+        "scikit_learn": [ids[row] for row in cosines.argmax(axis=1)],
+    }
     return {
         name: round(np.mean([pair in right for pair in zip(queries, each, strict=True)]), 3)
         for name, each in firsts.items()
@@ -58,7 +59,7 @@ def records(corpus):
 
 def timed_duplicates(texts, threshold):
     """In a process of its own, so that the peak is this job's."""
-    SentenceIndex().add(["a", "a"]).duplicates()
+    SentenceIndex().add(["a", "a"]).duplicates(threshold)
     start = time.perf_counter()
     pairs = SentenceIndex().add(texts).duplicates(threshold, progress=False)
     seconds, peak = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000
@@ -72,7 +73,7 @@ def ours(texts, threshold):
 
 def blocked_product(texts):
     """Every pair that reaches the threshold, from the half of the product below the diagonal."""
-    rows = tfidf(texts, analyzer="char_wb", sublinear_tf=True)
+    rows = tfidf(texts)
     blocks = {start: rows[start : start + 2000].T.tocsr() for start in range(0, len(texts), 2000)}
 
     def pairs(start):
@@ -108,10 +109,37 @@ def compare_duplicates(texts):
     }
 
 
+def seconds_for(job):
+    return round(interleave({"job": job}, repeats=3)["job"], 3)
+
+
+def growth(texts):
+    """Seconds for a job, and for one ten times as large."""
+    rng = np.random.default_rng(0)
+    codes = [f"SKU-{number:07}" for number in rng.choice(10**7, 50_000, replace=False)]
+    respelt = [f"sku{code[4:]}" for code in codes]
+    words = " ".join(texts).split()
+
+    def match(count):
+        return seconds_for(lambda: SentenceIndex().add(codes[:count]).match(respelt[:count], progress=False))
+
+    def duplicates(length):
+        text = " ".join(words[:length])
+        return seconds_for(lambda: SentenceIndex().add([f"{text} paid", f"{text} unpaid"]).duplicates())
+
+    index = SentenceIndex().add(texts + [text[::-1] for text in texts])
+    return {
+        "codes": {count: match(count) for count in (5000, 50_000)},
+        "words": {length: duplicates(length) for length in (10_000, 100_000)},
+        "one_of_200000": seconds_for(lambda: index.match([texts[0] + "x"])),
+    }
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("corpus", type=Path)
     given = parser.parse_args()
     record("matching", {"abt_buy": first_matches(given.data / "matching/abt-buy")})
+    record("matching", {"growth": growth(records(given.corpus))})
     record("matching", {"duplicates": compare_duplicates(records(given.corpus))})

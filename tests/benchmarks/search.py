@@ -12,45 +12,20 @@ import time
 import tracemalloc
 import warnings
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 from harness import interleave, record
-from judged import collection, labelled
+from judged import COLLECTIONS, collection, labelled
+from rivals import MINILM, AnyVectors, Bm25s, lsa, minilm, untrained
 
 from w2v_notes import SentenceEncoder, SentenceIndex, Word2Vec, WordVectors
 from w2v_notes.evaluation import retrieval
 from w2v_notes.files.open import read_lines
 
-COLLECTIONS = "cranfield", "cisi", "npl", "covid-faq", "xquad-en"
-TEACHER = "Xenova/all-MiniLM-L6-v2"
-
-
-class Bm25s:
-    """bm25s with English stop words and stemmer, on Numba, in the shape that `retrieval` takes."""
-
-    encoder = None
-
-    def __init__(self, texts, ids=()):
-        import bm25s
-        import Stemmer
-
-        stemmer, self.ids = Stemmer.Stemmer("english"), list(ids)
-        self.split = lambda some: bm25s.tokenize(some, stopwords="en", stemmer=stemmer, show_progress=False)
-        self.engine = bm25s.BM25(backend="numba")
-        self.engine.index(self.split(texts), show_progress=False)
-
-    def __iter__(self):
-        return iter(self.ids)
-
-    def rows(self, queries, topn):
-        return self.engine.retrieve(self.split(queries), k=topn, n_threads=2, show_progress=False)[0]
-
-    def search_many(self, queries, topn, by):
-        return [[SimpleNamespace(id=self.ids[row]) for row in rows] for rows in self.rows(queries, topn)]
-
 
 def encoders(texts, general):
+    """For each kind of encoder, one or more of them, whose scores are averaged."""
+
     def trained(**options):
         return Word2Vec(**options).fit(texts, progress=False).vectors()
 
@@ -59,12 +34,15 @@ def encoders(texts, general):
         own.words, np.random.default_rng(0).normal(size=own.matrix.shape), own.counts, "words"
     )
     return {
-        "Random vectors": SentenceEncoder(noise).fit(texts),
-        "One epoch, plain means": SentenceEncoder(trained(epochs=1), weighting="mean", components=0),
-        "Trained on the collection": SentenceEncoder(own).fit(texts),
-        "The same, with subwords": SentenceEncoder(trained(subwords=(3, 6))).fit(texts),
-        "Distilled on Wikipedia": general,
-        "Distilled on the collection": SentenceEncoder.distill(TEACHER, texts, progress=False),
+        "No encoder": [None],
+        "Random vectors": [SentenceEncoder(noise).fit(texts)],
+        "One epoch, plain means": [SentenceEncoder(trained(epochs=1), weighting="mean", components=0)],
+        "word2vec and SIF": [SentenceEncoder(own).fit(texts)],
+        "The untrained table": [untrained(texts)],
+        "Distilled on Wikipedia": [general],
+        "Trained for passages": [
+            SentenceEncoder.train(texts, seed=seed, progress=False) for seed in range(3)
+        ],
     }
 
 
@@ -78,19 +56,24 @@ def answered_right(index, queries, judged, off_topic):
 
 
 def measure_quality(data, corpus):
-    general = SentenceEncoder.distill(TEACHER, read_lines(corpus), max_examples=30_000, progress=False)
+    general = SentenceEncoder.distill(MINILM, read_lines(corpus), max_examples=30_000, progress=False)
     off_topic, _ = labelled(data / "labels/banking77/test.tsv.xz")
     ndcg, thresholds = {}, {}
     for name in COLLECTIONS:
-        texts, queries, judged = collection(data / "search" / name)
-        indexes = {"bm25s": Bm25s(list(texts.values()), texts)}
-        for label, encoder in {"No encoder": None, **encoders(list(texts.values()), general)}.items():
-            indexes[label] = SentenceIndex(encoder).add(texts.values(), ids=list(texts))
+        by_id, queries, judged = collection(data / "search" / name)
+        ids, texts = list(by_id), list(by_id.values())
+        indexes = {"bm25s": [Bm25s(texts, ids)]}
+        for label, some in encoders(texts, general).items():
+            indexes[label] = [SentenceIndex(encoder).add(texts, ids=ids) for encoder in some]
             if name == "covid-faq":
-                thresholds[label] = answered_right(indexes[label], queries, judged, off_topic)
-        for label, index in indexes.items():
-            for by, score in retrieval(index, queries, judged).items():
-                ndcg.setdefault(label, {}).setdefault(by, {})[name] = round(100 * score.ndcg, 1)
+                thresholds[label] = answered_right(indexes[label][0], queries, judged, off_topic)
+        indexes["LSA"] = [AnyVectors(lsa(texts), texts, ids)]
+        indexes["all-MiniLM-L6-v2"] = [AnyVectors(minilm(), texts, ids)]
+        for label, some in indexes.items():
+            runs = [retrieval(index, queries, judged) for index in some]
+            for by in runs[0]:
+                mean = np.mean([run[by].ndcg for run in runs])
+                ndcg.setdefault(label, {}).setdefault(by, {})[name] = round(100 * mean, 1)
     record("search", {"ndcg": ndcg, "covid_faq": thresholds})
 
 
@@ -118,16 +101,17 @@ def measure_speed(corpus):
     words = np.array(corpus.read_text(encoding="utf-8").split(), object)
     passages, queries = spans(words, 200_000, 40, 0), spans(words, 10_000, 6, 1)
     ours, theirs = SentenceIndex().add(passages), Bm25s(passages)
+    singles = [query for query in queries[:1100] if theirs.split([query]).ids[0]][:1000]  # Or bm25s raises.
     ours.search_many(queries[:9]), theirs.rows(queries[:9], 10)
     jobs = {
         "ours_indexing": lambda: SentenceIndex().add(passages).search(queries[0]),
         "bm25s_indexing": lambda: Bm25s(passages),
         "ours_queries": lambda: ours.search_many(queries, 10),
         "bm25s_queries": lambda: theirs.rows(queries, 10),
-        "ours_singly": lambda: [ours.search(query, 10) for query in queries[:1000]],
-        "bm25s_singly": lambda: [theirs.rows([query], 10) for query in queries[:1000]],
+        "ours_singly": lambda: [ours.search(query, 10) for query in singles],
+        "bm25s_singly": lambda: [theirs.rows([query], 10) for query in singles],
     }
-    seconds = {name: round(each, 2) for name, each in interleave(jobs, repeats=3).items()}
+    seconds = {name: round(each, 2) for name, each in interleave(jobs, repeats=5).items()}
     sizes = {count: growth(spans(words, count, 40, 0), queries) for count in (200_000, 2_000_000)}
     record("search", {"speed": seconds, "growth": sizes})
 

@@ -4,7 +4,7 @@ import dataclasses
 
 import numpy as np
 import pytest
-from peer import datapath, models
+from peer import datapath, twin_vectors
 from scipy import stats
 
 from w2v_notes import SentenceEncoder, WordVectors
@@ -40,9 +40,7 @@ def twins(questions_file):
     table |= {word.swapcase(): table[word] for word in list(table)[::3]}
     words = rng.permutation(list(table))[:-150].tolist()
     matrix = np.float32([table[word] + 0.5 * rng.normal(size=20) for word in words])
-    theirs = models().KeyedVectors(20)
-    theirs.add_vectors(words, matrix)
-    return WordVectors(words, matrix), theirs
+    return twin_vectors(words, matrix)
 
 
 @pytest.mark.parametrize("name", ["wordsim353.tsv", "simlex999.txt"])

@@ -225,3 +225,9 @@ def test_a_row_of_cells_is_a_basket_of_items(separator, between):
     Path("baskets").write_text("whole milk|cereal\nbeer|crisps|salted nuts\n".replace("|", between) * 200)
     ok(f"train baskets --whole-line --separator {separator} --save-model model -o vectors")
     assert ok("expect model 'whole milk'").split()[0] == "cereal"
+
+
+def test_a_basket_item_has_one_spelling_and_excels_sep_line_is_none():
+    write_lines("baskets.csv", ["sep=;", *["café;whole milk", "cafe\u0301;whole\u00a0milk"] * 20])
+    assert run("train baskets.csv -o items --whole-line --separator ';' --epochs 1").status == 0
+    assert sorted(WordVectors.load("items").words) == ["café", "whole milk"]

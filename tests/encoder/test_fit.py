@@ -91,11 +91,11 @@ def test_a_file_of_another_kind_is_named():
 def test_a_file_whose_parts_disagree_is_refused(tmp_path):
     encoder = SentenceEncoder(VECTORS, whiten=False, counts={"the": 1}).fit(TRAIN)
     SentenceIndex(encoder).add(NEW).save(tmp_path / "index")
-    file = load_native(tmp_path / "index", "index", 4)
+    file = load_native(tmp_path / "index", "index", 5)
     cut = [({**file.arrays, name: array[..., :-1]}, file.metadata) for name, array in file.arrays.items()]
     wrong = [(file.arrays, {**file.metadata, name: bad}) for name in file.metadata for bad in (0, [0], "x")]
     for arrays, metadata in cut + wrong:
-        save_native(tmp_path / "edited", "index", 4, arrays, metadata)
+        save_native(tmp_path / "edited", "index", 5, arrays, metadata)
         with pytest.raises(ValueError, match=r"damaged|unknown tokenizer"):
             SentenceIndex.load(tmp_path / "edited")
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from w2v_notes import WordVectors
 from w2v_notes.files import open as opening
 from w2v_notes.files.benchmarks import read_analogies, read_sentence_pairs, read_word_pairs
-from w2v_notes.files.columns import read_texts
 from w2v_notes.files.counts import read_counts
+from w2v_notes.tables.columns import read_texts
 
 
 def texts_in(path, column):

@@ -11,14 +11,16 @@ from hypothesis import strategies as st
 from sentence_examples import word_vectors
 
 from w2v_notes import SentenceIndex
-from w2v_notes.files.passages import PASSAGE_LENGTH, passages
+from w2v_notes.documents import reading
+from w2v_notes.documents.passages import PASSAGE_LENGTH, passages
 
 TABLE = {"column": "text", "id_column": "id"}
 
 
 @pytest.fixture(autouse=True)
 def docs(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a").mkdir()
+    monkeypatch.chdir(tmp_path / "a")
     Path("docs/api").mkdir(parents=True)
     Path("docs/a.md").write_text("# Cats\n\nThe cat purrs.\n\nDogs\n----\nThey bark.\n")
     Path("docs/api/B.TXT").write_text("\nA secretword.\n")
@@ -58,8 +60,9 @@ def test_only_what_changed_is_touched():
 
 def test_each_pattern_follows_its_own_files():
     index = SentenceIndex().sync("docs", include="*.md").sync("docs", include=["api/**/*.txt"])
+    assert len(index.sync("docs", include="*.md")) == 3
     shutil.rmtree("docs/api")
-    assert len(index.sync("docs", include="*.md")) == 3 and len(index.sync("docs", include="*.txt")) == 2
+    assert len(index.sync("docs", include="*.md")) == 2
     with pytest.raises(ValueError, match="include="):
         index.sync("docs", include="*.rst")
 
@@ -79,11 +82,11 @@ def test_binary_hidden_and_linked_files_are_skipped_and_counted():
     assert repr(index.last_sync).endswith("skipped 2 hidden, 2 link, 1 binary")
 
 
-def test_a_file_in_another_encoding_keeps_its_passages():
+def test_a_file_in_another_encoding_loses_its_old_passages():
     index = SentenceIndex().sync("docs")
     Path("docs/a.md").write_bytes("café au lait".encode("latin-1"))
     with pytest.warns(UserWarning, match="encoding="):
-        assert len(index.sync("docs")) == 3
+        assert list(index.sync("docs")) == ["docs/api/B.TXT:2"]
     assert index.sync("docs", encoding="latin-1")["docs/a.md:1"] == "café au lait"
 
 
@@ -91,7 +94,7 @@ def test_a_missing_or_unreadable_folder_removes_nothing(monkeypatch):
     index, scandir = SentenceIndex().sync("docs"), os.scandir
 
     def refuse(path):
-        if "api" in path:
+        if Path(path).name == "api":
             raise PermissionError(13, "Permission denied", path)
         return scandir(path)
 
@@ -154,8 +157,9 @@ def test_an_emptied_folder_is_still_followed():
     ok("index docs -o index")
     shutil.rmtree("docs")
     os.mkdir("docs")
-    for _ in range(2):
-        ok("index docs -o index")
+    assert "--allow-empty" in error("index docs -o index")
+    for flags in ("--allow-empty", ""):
+        ok(f"index docs -o index {flags}")
         assert len(SentenceIndex.load("index")) == 0
     Path("docs/new.md").write_text("New")
     ok("index docs -o index")
@@ -168,7 +172,61 @@ def test_a_table_with_no_heading_removes_nothing():
     Path("t.csv").write_text("")
     with pytest.raises(ValueError, match="empty"):
         index.sync("t.csv", **TABLE)
+    Path("t.csv").write_text("id,text\n")
+    with pytest.raises(ValueError, match="allow_empty=True"):
+        index.sync("t.csv", **TABLE)
     assert held(index) == {"A": "one"}
+    assert held(index.sync("t.csv", allow_empty=True, **TABLE)) == {}
+
+
+def test_a_heading_inside_a_code_fence_starts_no_passage():
+    lines = ["# Title", "```sh", "# a comment", "```", "# Next", "text"]
+    assert [place for place, _ in passages(lines)] == ["1", "5"]
+
+
+def test_passages_inside_one_long_line_follow_their_file():
+    Path("docs/long.txt").write_text("Long one. " * 400)
+    index = SentenceIndex().sync("docs")
+    before = set(index)
+    assert any(each.count(":") == 2 for each in before)
+    assert set(index.sync("docs", include="*.md")) == before
+    Path("docs/long.txt").unlink()
+    assert len(index.sync("docs", include="*.md")) == 3
+
+
+def test_a_removed_id_no_longer_belongs_to_its_source(tmp_path):
+    Path("t.csv").write_text("id,text\nSECRET-7,one\nB,two\n")
+    Path("u.csv").write_text("id,text\nSECRET-7,other\n")
+    index = SentenceIndex().sync("t.csv", **TABLE).remove(["SECRET-7"])
+    index.save("index")
+    assert b"SECRET-7" not in Path("index").read_bytes()
+    assert index.sync("u.csv", **TABLE)["SECRET-7"] == "other"
+
+
+def test_two_folders_never_share_an_id():
+    index = SentenceIndex().sync(".")
+    before = held(index)
+    Path("../b/docs").mkdir(parents=True, exist_ok=True)
+    os.chdir("../b")
+    Path("docs/a.md").write_text("Another text")
+    with pytest.raises(ValueError, match="came from"):
+        index.sync("docs")
+    assert held(index) == before
+
+
+def test_an_input_is_never_the_output():
+    assert "also an input" in error("index docs -o docs/a.md --force")
+
+
+def test_a_file_that_vanishes_while_the_folder_is_read_is_deleted(monkeypatch):
+    index, read_lines = SentenceIndex().sync("docs"), reading.read_lines
+
+    def delete_and_read(file, encoding):
+        Path("docs/api/B.TXT").unlink(missing_ok=True)
+        return read_lines(file, encoding)
+
+    monkeypatch.setattr(reading, "read_lines", delete_and_read)
+    assert list(index.sync("docs")) == ["docs/a.md:1", "docs/a.md:5"]
 
 
 def test_a_file_comes_in_under_one_name():

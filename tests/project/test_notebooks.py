@@ -63,7 +63,8 @@ def stale_cells(name, fresh_folder):
         outputs(name, NOTEBOOKS), outputs(name, fresh_folder), strict=True
     ):
         has_trained |= bool(TRAINS.search(source))
-        is_compared = source.startswith("show_doc(") or not (has_trained or ABOUT_THE_CPU.search(source))
+        is_reference = re.search(r"^(show_doc|Reference)\(", source, re.MULTILINE)
+        is_compared = is_reference or not (has_trained or ABOUT_THE_CPU.search(source))
         if list(stored) != list(fresh):
             yield source
         elif is_compared and "image/png" not in stored:

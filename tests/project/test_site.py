@@ -1,7 +1,5 @@
 """The pages: their sources, and the site that nbdev-docs has built from them."""
 
-import ast
-import inspect
 import re
 from html.parser import HTMLParser
 from urllib.parse import unquote, urlsplit
@@ -10,7 +8,8 @@ import pytest
 from folders import NOTEBOOKS, ROOT
 from notebooks import NAMES, cells
 
-from w2v_notes import SentenceEncoder, Word2Vec, WordVectors
+from w2v_notes import SentenceEncoder, SentenceIndex, TextClassifier, Word2Vec, WordVectors
+from w2v_notes.base.documenting import arguments_of, public_callables, split_docstring
 
 SITE = ROOT / "_docs"
 LINK = re.compile(r"\]\((?![a-z]+:|#)([\w./-]+\.\w+)(?:#[^)]*)?\)")
@@ -44,19 +43,23 @@ def test_chapters_and_internals_hide_none_of_their_code():
     ] == []
 
 
-@pytest.mark.parametrize(
-    ("page", "functions"),
-    [
-        ("word2vec", [Word2Vec, Word2Vec.fit]),
-        ("vectors", [WordVectors.most_similar, WordVectors.load]),
-        ("sentences", [SentenceEncoder]),
-    ],
-)
-def test_option_tables_give_the_real_defaults(page, functions):
-    rows = re.findall(r"^\| `(\w+)` \| `([^`]+)` \| .+ \|$", prose(f"api/{page}.ipynb"), re.MULTILINE)
-    parameters = [each for function in functions for each in inspect.signature(function).parameters.values()]
-    defaults = {each.name: each.default for each in parameters if each.default is not each.empty}
-    assert {name: ast.literal_eval(value) for name, value in rows} == defaults
+PUBLIC = {
+    "word2vec": Word2Vec,
+    "vectors": WordVectors,
+    "sentences": SentenceEncoder,
+    "search": SentenceIndex,
+    "classifier": TextClassifier,
+}
+
+
+@pytest.mark.parametrize("page", PUBLIC)
+def test_help_explains_every_argument_and_the_page_has_every_method(page):
+    code = "\n".join(cell["source"] for cell in cells(f"api/{page}.ipynb", "code"))
+    for thing in public_callables(PUBLIC[page]):
+        summary, meanings = split_docstring(thing)
+        assert summary and list(meanings) == [each.name for each in arguments_of(thing)], thing
+        assert f"Reference({thing.__qualname__})" in code
+        assert thing is PUBLIC[page] or f"### `{thing.__qualname__}`" in prose(f"api/{page}.ipynb")
 
 
 class Page(HTMLParser):

@@ -21,10 +21,17 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
-def client():
+def shared_client():
     options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
     with LocalCluster(n_workers=3, threads_per_worker=2, **options) as cluster, Client(cluster) as client:
         yield client
+
+
+@pytest.fixture
+def client(shared_client):
+    """An earlier test may have killed a worker, and a result depends on how many there are."""
+    shared_client.wait_for_workers(3)
+    return shared_client
 
 
 @pytest.fixture(scope="module")
@@ -180,7 +187,6 @@ def test_the_model_is_collected_only_when_needed_and_a_death_replays_the_rest(cl
             raise ShardLostError
         return real(shards, stretch, report)
 
-    client.wait_for_workers(3)  # One may be restarting, and the result depends on how many there are.
     calls, real = [], Shards.train
     monkeypatch.setattr(Shards, "train", train)
     watched, unwatched = fit(callback=lambda model: None), fit()

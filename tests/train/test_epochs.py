@@ -2,6 +2,7 @@
 
 import pickle
 
+import numpy as np
 import pytest
 from command_line import run, write_lines
 from topic_corpus import same_vectors, small_model, topic_lines
@@ -54,8 +55,27 @@ def test_it_resumes_unless_another_number_was_asked_for(model, tmp_path):
 
 
 def test_a_few_more_lines_are_not_trained_as_a_small_corpus(model):
-    assert pickle.loads(pickle.dumps(model)).update(LINES[:50], progress=False).epochs == model.epochs
+    assert pickle.loads(pickle.dumps(model)).update(LINES[:50], progress=False).epochs == 1
+    doubled = pickle.loads(pickle.dumps(model)).update(LINES, progress=False)
+    assert doubled.epochs == round(default_epochs(400_000) / 2)
     assert fit(LINES[:500], initial_vectors=model.vectors()).epochs == 5
+
+
+def test_a_few_more_baskets_leave_the_suggestions_as_good():
+    rng = np.random.default_rng(0)
+
+    def baskets(count):
+        "Each has two items of one aisle, among three from anywhere."
+        aisles = 4 * rng.integers(20, size=(count, 1)) + rng.random((count, 4)).argsort()[:, :2]
+        return np.hstack([aisles, rng.integers(80, size=(count, 3))]).astype(str).tolist()
+
+    def hit_rate(model):
+        return np.mean([basket[0] in dict(model.predict(basket[1:])) for basket in held_out])
+
+    held_out = baskets(500)
+    model = Word2Vec(window=None, workers=1).fit(baskets(3000), progress=False)
+    before = hit_rate(model)
+    assert before > 0.4 and hit_rate(model.update(baskets(20), progress=False)) > before - 0.03
 
 
 def test_the_command_shows_it(tmp_path, monkeypatch):

@@ -56,5 +56,7 @@ class Best:
     def rankings(self) -> list[Ranking]:
         order = np.lexsort((self.rows, -self.scores))
         rows, scores = (np.take_along_axis(each, order, axis=1) for each in (self.rows, self.scores))
-        found = zip(rows, scores, np.count_nonzero(rows >= 0, axis=1).tolist(), strict=True)
-        return [(rows[:count].tolist(), scores[:count].tolist()) for rows, scores, count in found]
+        counts = np.count_nonzero(rows >= 0, axis=1)
+        width = counts.max(initial=0)
+        found = zip(rows[:, :width].tolist(), scores[:, :width].tolist(), counts.tolist(), strict=True)
+        return [(rows[:count], scores[:count]) for rows, scores, count in found]

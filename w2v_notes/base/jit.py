@@ -11,7 +11,6 @@ import hashlib
 import os
 import pickle
 import re
-import sys
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
@@ -26,9 +25,11 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, event
-from tqdm import tqdm
+from numba.core.compiler_lock import global_compiler_lock
 
+from .forking import hold_during_fork
 from .host import LANES
+from .progress import print_above_bars
 
 # %% ../../nbs/internals/base/jit.ipynb #2c468427
 _PACKAGE = Path(str(files("w2v_notes")))
@@ -120,6 +121,9 @@ def _cache_class() -> type:
     return Cache
 
 
+hold_during_fork(global_compiler_lock._lock)
+
+
 def _compile(function: Callable, **options: Any) -> Any:
     options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     compiled: Any = numba.njit(**options)(function)
@@ -197,7 +201,7 @@ class _CompileNotice(event.Listener):
     def on_start(self, _event: event.Event) -> None:
         if not _CompileNotice.shown:
             _CompileNotice.shown = True
-            tqdm.write("Compiling for this CPU. Later runs use the cached code.", file=sys.stderr)
+            print_above_bars("Compiling for this machine. Later runs use the cached code.")
 
     def on_end(self, _event: event.Event) -> None:
         pass

@@ -10,12 +10,12 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from .checks import MAX_BUCKETS, MAX_NGRAM, flag, integer
+from .forking import cached_property
 from .jit import kernel, read_only, subroutine
 from .parallel import map_in_order
 from .strings import from_utf8, to_utf8

@@ -12,12 +12,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from itertools import chain, islice
-from threading import Lock
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 from .checks import worker_count
+from .forking import ForkSafeLock
 
 # %% ../../nbs/internals/base/parallel.ipynb #f2bb9a96
 _Job = TypeVar("_Job")
@@ -49,7 +49,7 @@ def map_in_order(
 
 # %% ../../nbs/internals/base/parallel.ipynb #4087c11f
 _controller = cache(ThreadpoolController)
-_lock, _limit, _users = Lock(), ExitStack(), 0
+_lock, _limit, _users = ForkSafeLock(), ExitStack(), 0
 
 
 @contextmanager

@@ -42,26 +42,40 @@ def print_line(line: str = "") -> None:
     print(line.encode(encoding, "backslashreplace").decode(encoding))
 
 
+def _non_text(value: Any) -> str:
+    if value is None:
+        return ""
+    return f"{value:.4f}" if isinstance(value, float) else str(value)
+
+
+def _without_formula(text: str) -> str:
+    return "'" + text if text.lstrip().startswith(_FORMULA) else text
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
 def _cell(value: Any) -> str:
     if not isinstance(value, str):
-        return f"{value:.4f}" if isinstance(value, float) else "" if value is None else str(value)
-    text = "'" * value.lstrip().startswith(_FORMULA) + printable(value)
-    return '"' + text.replace('"', '""') + '"' if text.lstrip().startswith('"') else text
+        return _non_text(value)
+    text = printable(_without_formula(value))
+    return _quoted(text) if text.lstrip().startswith('"') else text
 
 
 def read_back(texts: list[str], held: Iterable) -> list[str]:
     "`texts`, with each that is how one of `held` is printed turned back into that one."
-    if not (marked := {text for text in texts if text.startswith(("'", '"')) or "\\" in text}):
+    escaped = {text for text in texts if text.startswith(("'", '"')) or "\\" in text}
+    if not escaped:
         return texts
-    meant: dict[str, set[str]] = {text: set() for text in marked}
-    for each in held:
-        for spelling in marked & {each, _cell(each)}:
-            meant[spelling].add(each)
-    if unclear := next((found for found in meant.values() if len(found) > 1), None):
-        raise ValueError(
-            f"{' and '.join(map(repr, sorted(unclear)))} are printed alike; use the library for these"
-        )
-    return [next(iter(meant.get(text, ())), text) for text in texts]
+    originals: dict[str, str] = {}
+    for original in held:
+        for spelling in escaped & {original, _cell(original)}:
+            other = originals.setdefault(spelling, original)
+            if other != original:
+                both = " and ".join(map(repr, sorted([other, original])))
+                raise ValueError(f"{both} are printed alike; use the library for these")
+    return [originals.get(text, text) for text in texts]
 
 
 def print_rows(rows: Iterable[Sequence[Any]]) -> None:
@@ -72,10 +86,10 @@ def print_rows(rows: Iterable[Sequence[Any]]) -> None:
 
 def _csv_cell(value: Any) -> str:
     if not isinstance(value, str):
-        return _cell(value)
-    text = "\n".join(map(printable, value.split("\n")))
-    text = "'" * text.lstrip().startswith(_FORMULA) + text
-    return '"' + text.replace('"', '""') + '"' if re.search('[",;\n]|^ ', text) else text
+        return _non_text(value)
+    lines = map(printable, value.split("\n"))
+    text = _without_formula("\n".join(lines))
+    return _quoted(text) if re.search('[",;\n]|^ ', text) else text
 
 
 def print_records(args: Namespace, names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -119,22 +133,23 @@ def describe(error: Exception) -> str:
 
 def complaint(level: str, message: str, args: Namespace) -> str:
     "`message` on one line, with the command's own options spelt as flags."
-    return f"w2v-notes: {level}: " + printable(
-        re.sub(r"\s*\n\s*", " ", with_flags(message, vars(args)).strip())
-    )
+    respelt = with_flags(message, vars(args)).strip()
+    one_line = re.sub(r"\s*\n\s*", " ", respelt)
+    return f"w2v-notes: {level}: {printable(one_line)}"
 
 
 @contextmanager
 def one_line_warnings(args: Namespace) -> Iterator[None]:
     "Within the block, each different warning is one line on stderr, clear of any progress bar."
-    from tqdm import tqdm
+    from w2v_notes.base.progress import print_above_bars  # Help must not wait for tqdm.
 
     shown = set()
 
     def show(message: Warning | str, *_: Any, **__: Any) -> None:
-        if (line := complaint("warning", str(message), args)) not in shown:
+        line = complaint("warning", str(message), args)
+        if line not in shown:
             shown.add(line)
-            tqdm.write(line, file=sys.stderr)
+            print_above_bars(line)
 
     with warnings.catch_warnings(action="always", category=UserWarning):
         warnings.showwarning = show

@@ -17,7 +17,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from .console import print_line, tell
-from .paths import open_vectors
+from .inputs import open_vectors
+from .paths import check_output
 from ..files.atomic import atomic_path
 from ..files.native import native_kind
 from ..plots import loss_curve, word_map
@@ -29,8 +30,10 @@ from ..word2vec import Word2Vec
 
 # %% ../../nbs/internals/cli/figures.ipynb #d750dc60
 @contextmanager
-def _saved_figure(path: str, width: float, height: float) -> Iterator[Figure]:
-    "A figure that is saved when the block ends. Its format is checked when the block starts."
+def _saved_figure(args: Namespace, width: float, height: float) -> Iterator[Figure]:
+    "A figure that is saved to the output when the block ends. The output is checked when the block starts."
+    path = args.output
+    check_output(args, path, "a figure")
     format = Path(path).suffix[1:].lower()
     if format not in ("png", "svg", "pdf"):
         raise ValueError(f"cannot save a figure to {path}: end the name in .png, .svg or .pdf")
@@ -42,7 +45,7 @@ def _saved_figure(path: str, width: float, height: float) -> Iterator[Figure]:
 
 # %% ../../nbs/internals/cli/figures.ipynb #3d9e70a6
 def plot_words(args: Namespace) -> None:
-    with _saved_figure(args.output, 8, 6) as figure:
+    with _saved_figure(args, 8, 6) as figure:
         word_map(open_vectors(args), args.words or None, near=args.near, ax=figure.subplots())
     tell(args, f"Saved the map to {args.output}")
 
@@ -54,7 +57,7 @@ def _losses(path: str) -> list[float]:
 
 
 def plot_loss(args: Namespace) -> None:
-    with _saved_figure(args.output, 6.5, 4) as figure:
+    with _saved_figure(args, 6.5, 4) as figure:
         loss_curve({path: _losses(path) for path in args.models}, ax=figure.subplots())
     tell(args, f"Saved the loss curve to {args.output}")
 
@@ -101,7 +104,7 @@ def _draw_demo(figure: Figure, vectors: WordVectors, losses: list[float]) -> Non
 
 
 def demo(args: Namespace) -> None:
-    with _saved_figure(args.output, 11, 6) as figure:
+    with _saved_figure(args, 11, 6) as figure:
         sentences = state_of_the_union()
         tell(args, "Training on the State of the Union addresses, from the American Presidency Project")
         model = Word2Vec(sample=1e-4, epochs=10).fit(sentences, progress=not args.quiet)

@@ -50,7 +50,12 @@ def with_flags(message: str, names: Iterable[str]) -> str:
     "`message`, with each of the options `names` spelt as its flag."
 
     def respell(found: re.Match) -> str:
-        return flag_for(found["name"]) + " " * (found["valued"] is not None) if found["name"] else found[0]
+        if not found["name"]:
+            return found[0]
+        is_followed_by_value = found["value"] is not None
+        return flag_for(found["name"]) + (" " if is_followed_by_value else "")
 
-    option = rf"(?<![\w/.-])(?P<name>{'|'.join(names)})(?:=(?P<valued>(?=[\w'\"-]))|=|(?= must ))"
-    return re.sub(rf"(?<![\w=])'[^']*'|{option}", respell, message)
+    quoted = r"(?<![\w=])'[^']*'"
+    name = rf"(?<![\w/.-])(?P<name>{'|'.join(names)})"
+    ending = r"""=True\b|=(?P<value>(?=[\w'"-]))|=|(?= must )"""
+    return re.sub(rf"{quoted}|{name}(?:{ending})", respell, message)

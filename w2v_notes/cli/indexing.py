@@ -5,102 +5,200 @@
 # %% auto #0
 __all__ = ['index']
 
-# %% ../../nbs/internals/cli/indexing.ipynb #72dfd786
+# %% ../../nbs/internals/cli/indexing.ipynb #a72e2dd6
+import os
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 
 import numpy as np
 
-from .console import tell
+from .console import shows_bars, tell
 from .flags import ENCODER_FLAGS, PRETRAINED_FLAGS, flag_for, given
-from .paths import is_followed, is_rerun, lines_and_ids, saved_kind
+from .inputs import lines_and_ids, saved_kind
+from .paths import check_spares_inputs, is_read_with, same_file
+from .replacing import check_kind, holds_vectors, kind_of
 from .sentence_commands import counted, fitted, open_encoder, refuse_changes
+from ..documents.reading import read_documents
+from ..files.atomic import check_writable
 from ..files.locks import locked
-from ..index.syncing import folder_texts
+from ..files.native import native_kind
 from ..search import SentenceIndex, has_sources, table_ids
+from ..sentences import SentenceEncoder
 
-# %% ../../nbs/internals/cli/indexing.ipynb #1a4a51c4
-def _check_same_making(args: Namespace, index: SentenceIndex) -> None:
-    "A rerun keeps the index's encoder, so it must not ask for another."
-    is_same = has_sources(index)
-    if is_same and (args.vectors or args.model):
-        asked, held = open_encoder(args)[0], index.encoder
-        options = given(args, ("weighting", "a", "components", "whiten", "phrases", "normalize")).items()
-        is_same = held is not None and all(getattr(held, name) == value for name, value in options)
-        is_same = is_same and held is not None and np.array_equal(asked.vectors_.matrix, held.vectors_.matrix)
-    if not is_same:
+# %% ../../nbs/internals/cli/indexing.ipynb #28e6485a
+def _encoder_flags(args: Namespace) -> list[str]:
+    "The flags that were given and describe an encoder. With `--train`, the tokenizer is the training's."
+    names = given(args, [*ENCODER_FLAGS, *PRETRAINED_FLAGS, "fit_on", "limit"])
+    return [name for name in names if name != "workers" and not (args.train and name == "tokenizer")]
+
+
+def _is_text(path: str) -> bool:
+    if not os.path.isfile(path):
+        return os.path.isdir(path)
+    return not (native_kind(path) or holds_vectors(path, loosely=True))
+
+
+def _take_vectors(args: Namespace) -> None:
+    "Move the first path from `args.text` to `args.vectors`, if that is what it is."
+    first = args.text[0]
+    if args.train:
+        is_vectors = not _is_text(first) and os.path.isfile(first)
+    else:
+        is_vectors = len(args.text) > 1 and (bool(_encoder_flags(args)) or not _is_text(first))
+    args.vectors = args.text.pop(0) if is_vectors and args.model is None else None
+
+
+def _is_followed(args: Namespace, path: str) -> bool:
+    if args.id_column is None:
+        return args.column is None and os.path.isdir(path)
+    is_on_disk = os.path.isfile(path) or os.path.isdir(path)
+    return is_on_disk and saved_kind(args) != "index"
+
+
+def _is_rerun(args: Namespace) -> bool:
+    "Whether the existing output is to be brought up to date."
+    if args.force or saved_kind(args) == "index":
+        return False
+    return all(_is_followed(args, path) for path in args.text) and kind_of(args.output, None) == "an index"
+
+# %% ../../nbs/internals/cli/indexing.ipynb #ef80cfa1
+def _check_output(args: Namespace) -> None:
+    is_update = saved_kind(args) == "index" and same_file(args.vectors, args.output)
+    documents = [path for path in args.text if _is_followed(args, path) and args.column is None]
+    others = [path for path in args.text if path not in documents]
+    exempt = ["vectors"] if is_update else []
+    check_spares_inputs(Namespace(**vars(args) | {"text": others}), args.output, exempt)
+    is_among_documents = any(is_read_with(folder, args.output) for folder in documents)
+    if is_among_documents and os.path.exists(args.output) and kind_of(args.output, None) != "an index":
+        raise ValueError(f"cannot save to {args.output}: it is also an input; choose another name")
+    if not (args.force or is_update or _is_rerun(args)):
+        check_kind(args.output, "a new index")
+
+
+def _check_flags(args: Namespace) -> None:
+    has_vectors = bool(args.vectors or args.model)
+    if args.train and has_vectors and saved_kind(args) != "index":
+        raise ValueError("--train makes vectors of its own, so give it only texts or an index")
+    if args.seed is not None and not args.train:
+        raise ValueError("--seed is for training, so it needs --train")
+    if args.train or not has_vectors:
+        for name in _encoder_flags(args):
+            raise ValueError(
+                f"{flag_for(name)} is for an encoder, so it needs vectors before the text, or --model"
+            )
+    elif saved_kind(args) == "index":
+        refuse_changes(args)
+
+# %% ../../nbs/internals/cli/indexing.ipynb #38e2e587
+def _asks_for_same_encoder(args: Namespace, held: SentenceEncoder | None) -> bool:
+    if not (args.vectors or args.model):
+        return True
+    if held is None:
+        return False
+    asked, _ = open_encoder(args)
+    options = given(args, ("weighting", "a", "components", "whiten", "phrases", "normalize"))
+    has_same_options = all(getattr(held, name) == value for name, value in options.items())
+    return has_same_options and np.array_equal(asked.vectors_.matrix, held.vectors_.matrix)
+
+
+def _existing_index(args: Namespace) -> SentenceIndex | None:
+    if saved_kind(args) == "index":
+        return SentenceIndex.load(args.vectors)
+    if not _is_rerun(args):
+        return None
+    index = SentenceIndex.load(args.output)
+    if not (has_sources(index) and _asks_for_same_encoder(args, index.encoder)):
         raise FileExistsError(
-            f"{args.output} holds an index that was made in another way: "
-            "choose another name, or pass --force. "
-            "To add to it, give it in place of the vectors"
+            f"{args.output} holds an index that was made in another way: choose another name, or pass "
+            "--force. To add to it, give it in place of the vectors"
         )
-
-
-def _all_texts(args: Namespace) -> Iterator[str]:
-    "What an encoder is fitted on, if it must be."
-    for path in args.text:
-        if args.column is None:
-            yield from folder_texts(Path(path), path, args.include or (), args.encoding, False)[0].values()
-        else:
-            yield from lines_and_ids([path], args)[0]
+    return index
 
 
 @contextmanager
 def _target(args: Namespace, lines: Iterable[str]) -> Iterator[tuple[SentenceIndex, Iterable[str]]]:
     "The index to change, and `lines` from their start."
-    if not (args.vectors or args.model):
-        for name in given(args, [*ENCODER_FLAGS, *PRETRAINED_FLAGS, "fit_on", "limit"]).keys() - {"workers"}:
-            raise ValueError(
-                f"{flag_for(name)} is for an encoder, so it needs vectors before the text, or --model"
-            )
-    if saved_kind(args) == "index":
-        refuse_changes(args)
-        with locked(args.vectors):
-            yield SentenceIndex.load(args.vectors), lines
-    elif is_rerun(args):
-        with locked(args.output):
-            _check_same_making(args, target := SentenceIndex.load(args.output))
-            yield target, lines
+    existing = _existing_index(args)
+    if existing is not None:
+        yield existing.with_encoder(None) if args.train else existing, lines
     elif args.vectors or args.model:
         with fitted(args, lines) as (encoder, lines):
             yield SentenceIndex(encoder), lines
     else:
         yield SentenceIndex(), lines
 
-# %% ../../nbs/internals/cli/indexing.ipynb #f2e56d45
+
+def _save(args: Namespace, index: SentenceIndex) -> None:
+    if args.train:
+        options = given(args, ("seed", "tokenizer", "workers"))
+        index = index.with_encoder(SentenceEncoder.train(index, progress=shows_bars(args), **options))
+        tell(args, f"Trained vectors on {len(index):,} texts")
+    index.save(args.output)
+
+# %% ../../nbs/internals/cli/indexing.ipynb #91d28ba7
+_NOTHING_TO_INDEX = "the text is empty, so there is nothing to index"
+
+
 def _add_lines(args: Namespace) -> None:
     if args.include:
         raise ValueError("--include is for a folder of documents")
-    lines, ids = lines_and_ids(args.text, args)
-    with _target(args, lines) as (target, lines):
-        held, numbers = len(target), count()
-        numbered = (line for line, _ in zip(counted(args, "Indexing", lines), numbers, strict=False))
-        target.add(numbered, ids=None if ids is None else table_ids(target, ids))
-        if not (total := next(numbers)):
-            raise ValueError("the text is empty, so there is nothing to index")
-        target.save(args.output)
-    added = len(target) - held
-    replaced = f" and replaced {total - added:,}" * (added < total)
-    tell(args, f"Added {added:,} line{'s' * (added != 1)}{replaced}; {args.output} holds {len(target):,}")
+    lines, cells = lines_and_ids(args.text, args)
+    with _target(args, lines) as (index, lines):
+        n_before = len(index)
+        index.add(counted(args, "Indexing", lines), ids=None if cells is None else table_ids(index, cells))
+        n_added = len(index) - n_before
+        n_replaced = 0 if cells is None else len(cells) - n_added
+        if not (n_added or n_replaced):
+            raise ValueError(_NOTHING_TO_INDEX)
+        _save(args, index)
+    added = "1 line" if n_added == 1 else f"{n_added:,} lines"
+    replaced = f" and replaced {n_replaced:,}" if n_replaced else ""
+    tell(args, f"Added {added}{replaced}; {args.output} holds {len(index):,}")
+
+
+def _all_texts(args: Namespace) -> Iterator[str]:
+    "What an encoder is fitted on, if it must be."
+    for path in args.text:
+        if args.column is None:
+            yield from read_documents(
+                Path(path), path, args.include or (), args.encoding, False
+            ).texts.values()
+        else:
+            yield from lines_and_ids([path], args)[0]
 
 
 def _sync(args: Namespace) -> None:
-    reading = given(args, ("include", "column", "id_column", "encoding", "separator"))
-    with _target(args, _all_texts(args)) as (target, _):
-        news = [
-            f"{path}: {target.sync(path, progress=not args.quiet, **reading).last_sync}" for path in args.text
-        ]
-        if not (len(target) or is_rerun(args) or saved_kind(args) == "index"):
-            raise ValueError("the text is empty, so there is nothing to index")
-        target.save(args.output)
-    for line in [*news, f"{args.output} holds {len(target):,}"]:
+    reading = given(args, ("include", "column", "id_column", "encoding", "separator", "allow_empty"))
+    is_new = not _is_rerun(args) and saved_kind(args) != "index"
+    news = []
+    with _target(args, _all_texts(args)) as (index, _):
+        for path in args.text:
+            index.sync(path, progress=not args.quiet, **reading)
+            news.append(f"{path}: {index.last_sync}")
+        if is_new and not len(index):
+            raise ValueError(_NOTHING_TO_INDEX)
+        _save(args, index)
+    for line in [*news, f"{args.output} holds {len(index):,}"]:
         tell(args, line)
+
+# %% ../../nbs/internals/cli/indexing.ipynb #d9a95ab6
+def _follows_sources(args: Namespace) -> bool:
+    "With one folder of documents among the inputs, plain files are cut into passages too."
+    are_followed = [_is_followed(args, path) for path in args.text]
+    if args.id_column is None and args.text:
+        return any(are_followed)
+    return all(are_followed)
 
 
 def index(args: Namespace) -> None:
-    "With one folder of documents among the inputs, plain files are cut into passages too."
-    followed = [is_followed(args, path) for path in args.text]
-    (_sync if (any if args.id_column is None else all)(followed) else _add_lines)(args)
+    _take_vectors(args)
+    _check_flags(args)
+    check_writable(args.output)
+    with locked(args.output):
+        _check_output(args)
+        if _follows_sources(args):
+            _sync(args)
+        else:
+            _add_lines(args)

@@ -9,51 +9,56 @@ __all__ = ['classify', 'predict']
 import unicodedata
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import Any
 
 from ..base.checks import number
 from ..base.unicode import compose
 from ..classifier import TextClassifier
 from .console import print_line, print_records, tell
-from .paths import lines_and_ids, saved_encoder
+from .inputs import lines_and_ids, saved_encoder
+from .paths import check_output
 from ..encoder.batches import batches
-from ..files.columns import joined
 from ..files.open import errors_named, read_lines
-from ..files.tables import open_table
 from ..labelling.labels import LABEL_WORD, fasttext_examples
 from ..sentences import SentenceEncoder
+from ..tables.columns import joined
+from ..tables.opening import open_table
 from ..vectors import WordVectors
 
 # %% ../../nbs/internals/cli/labelling.ipynb #575c1a56
-def _examples(path: str, args: Namespace) -> Iterator[tuple[Any, str]]:
-    if args.column is None:
-        with errors_named(path):
-            yield from fasttext_examples(read_lines(path, args.encoding))
-        return
+def _labels_in(cell: Any) -> list[str]:
+    "A cell holds one label as text, or, in JSON and Parquet, a list of them."
+    labels = [cell] if isinstance(cell, str) else map(str, cell or ())
+    return [label.strip() for label in labels if label.strip()]
+
+
+def _table_examples(path: str, args: Namespace) -> Iterator[tuple[Any, str]]:
     with open_table(path, args.encoding, args.separator) as table:
         for row in table.select([*args.column, args.label_column]):
-            *cells, label = row.cells
-            if (
-                len(
-                    labels := list(
-                        filter(str.strip, [label] if isinstance(label, str) else map(str, label or ()))
-                    )
-                )
-                == 1
-            ):
-                yield joined(cells), labels[0].strip()
-            elif labels or any(cells):
-                raise row.error(
-                    "each text takes one label, and this has " + ("several" if labels else "none")
-                )
+            *text_cells, label_cell = row.cells
+            labels = _labels_in(label_cell)
+            if len(labels) == 1:
+                yield joined(text_cells), labels[0]
+            elif labels or any(text_cells):
+                raise row.error(f"each text takes one label, and this has {'several' if labels else 'none'}")
+
+
+def _examples(path: str, args: Namespace) -> Iterator[tuple[Any, str]]:
+    if args.column is not None:
+        yield from _table_examples(path, args)
+        return
+    with errors_named(path):
+        yield from fasttext_examples(read_lines(path, args.encoding))
 
 
 def _spelt_one_way(labels: Iterable[str]) -> list[str]:
-    labels, spellings = list(map(compose, labels)), dict[str, str]()
+    "`labels` in composed form. Two that differ only in case, width or a full stop are refused."
+    labels = list(map(compose, labels))
+    first_spellings: dict[str, str] = {}
     for label in dict.fromkeys(labels):
         key = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
-        if (other := spellings.setdefault(key, label)) != label:
+        other = first_spellings.setdefault(key, label)
+        if other != label:
             raise ValueError(
                 f"the labels {other!r:.60} and {label!r:.60} may be one: spell them alike, or rename one"
             )
@@ -63,13 +68,17 @@ def _spelt_one_way(labels: Iterable[str]) -> list[str]:
 def _encoder(args: Namespace) -> SentenceEncoder | None:
     if args.model:
         return SentenceEncoder.from_pretrained(args.model)
-    return args.encoder and (saved_encoder(args.encoder) or SentenceEncoder(WordVectors.load(args.encoder)))
+    if args.encoder is None:
+        return None
+    return saved_encoder(args.encoder) or SentenceEncoder(WordVectors.load(args.encoder))
 
 
 def classify(args: Namespace) -> None:
+    check_output(args, args.output, "a classifier")
     if (args.column is None) != (args.label_column is None):
         raise ValueError("a table needs both --column and --label-column")
-    if not (examples := [example for path in args.text for example in _examples(path, args)]):
+    examples = [example for path in args.text for example in _examples(path, args)]
+    if not examples:
         raise ValueError("there are no examples to learn from")
     texts, labels = zip(*examples, strict=True)
     classifier = TextClassifier(_encoder(args), seed=args.seed).fit(texts, _spelt_one_way(labels))
@@ -86,19 +95,33 @@ def classify(args: Namespace) -> None:
     )
 
 # %% ../../nbs/internals/cli/labelling.ipynb #42816132
-def _predictions(args: Namespace, classifier: TextClassifier) -> Iterator[tuple]:
-    (lines, ids), classes = lines_and_ids(args.text or ["-"], args), classifier.classes_.tolist()
-    names, bar = iter(ids or ()), number("min_probability", args.min_probability, 0, 1)
+_WORDS_SHOWN = 3
+
+
+def _predictions(args: Namespace, classifier: TextClassifier) -> Iterator[list]:
+    "For each line, its id if it has one, its label, the probability, and with `--explain` the words."
+    min_probability = number("min_probability", args.min_probability, 0, 1)
+    classes = classifier.classes_.tolist()
+    lines, ids = lines_and_ids(args.text or ["-"], args)
+    remaining_ids = iter(ids or ())
     for batch in batches(lines):
         texts = [LABEL_WORD.sub("", line) for line in batch]
-        for text, row in zip(texts, classifier.predict_proba(texts), strict=True):
-            label, probability = classes[row.argmax()], float(row.max())
-            words = (
-                [", ".join(vote.word for vote in classifier.explain(text, label)[:3])] if args.explain else []
-            )
-            yield *islice(names, 1), label if probability >= bar else None, probability, *words
+        for text, probabilities in zip(texts, classifier.predict_proba(texts), strict=True):
+            label = classes[probabilities.argmax()]
+            probability = float(probabilities.max())
+            row: list = [] if ids is None else [next(remaining_ids)]
+            row += [label if probability >= min_probability else None, probability]
+            if args.explain:
+                votes = classifier.explain(text, label)[:_WORDS_SHOWN]
+                row.append(", ".join(vote.word for vote in votes))
+            yield row
 
 
 def predict(args: Namespace) -> None:
-    names = [*["id"] * (args.id_column is not None), "label", "probability", *["words"] * args.explain]
-    print_records(args, names, _predictions(args, TextClassifier.load(args.classifier)))
+    names = ["label", "probability"]
+    if args.id_column is not None:
+        names.insert(0, "id")
+    if args.explain:
+        names.append("words")
+    classifier = TextClassifier.load(args.classifier)
+    print_records(args, names, _predictions(args, classifier))

@@ -84,13 +84,10 @@ def _die_of(number: int) -> None:
 # %% ../../nbs/internals/cli/main.ipynb #9eace239
 def _run(args: Namespace) -> None:
     # These import NumPy and Numba, which help and a usage error must not wait for.
-    from tqdm import tqdm
-
     from w2v_notes.base.jit import announce_compiling
     from w2v_notes.cli.paths import check_paths
 
-    tqdm.set_lock(threading.RLock())  # Its own is a semaphore, which leaks if a signal ends the process.
-    module, function = args.function.split(".")
+    module, function = args.run.split(":")
     with one_line_warnings(args), announce_compiling(not args.quiet):
         check_paths(args)
         getattr(import_module(f"w2v_notes.cli.{module}"), function)(args)
@@ -127,20 +124,29 @@ def _status(argv: Sequence[str], signals: list[int]) -> int:
 _YOUNG_OBJECTS = 200_000
 
 
+def _flush_or_discard() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:  # Python would flush it again on the way out, and complain at length.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _as_program() -> int:
+    "Run the process's own command line. Only the program may change the streams, or end by a signal."
+    use_utf8()
+    gc.set_threshold(_YOUNG_OBJECTS)
+    signals: list[int] = []
+    status = _status(sys.argv[1:], signals)
+    gc.freeze()  # Python would look once more on the way out.
+    if signals:
+        _die_of(signals[0])
+    if status:
+        _flush_or_discard()
+    return status
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     "Run `w2v-notes` with `argv`, and give its status. Without `argv`, act as the program itself."
-    signals: list[int] = []
     if argv is None:
-        use_utf8()
-        gc.set_threshold(_YOUNG_OBJECTS)
-    status = _status(sys.argv[1:] if argv is None else argv, signals)
-    if argv is None:
-        gc.freeze()  # Python would look once more on the way out.
-    if argv is None and signals:
-        _die_of(signals[0])
-    if argv is None and status:
-        try:
-            sys.stdout.flush()
-        except OSError:  # Python would flush it again on the way out, and complain at length.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return status
+        return _as_program()
+    return _status(argv, signals=[])

@@ -10,7 +10,7 @@ from argparse import Namespace
 from typing import Any
 
 from .console import print_records
-from .paths import lines_and_ids
+from .inputs import lines_and_ids
 from ..files.native import native_kind
 from ..files.open import errors_named
 from ..search import SentenceIndex, entries_of, table_ids
@@ -19,7 +19,8 @@ from ..search import SentenceIndex, entries_of, table_ids
 def _as_index(path: str, args: Namespace) -> SentenceIndex:
     if path != "-" and native_kind(path):
         return SentenceIndex.load(path, mmap=getattr(args, "mmap", False))
-    (lines, ids), index = lines_and_ids([path], args), SentenceIndex()
+    lines, ids = lines_and_ids([path], args)
+    index = SentenceIndex()
     with errors_named(path):
         return index.add(lines, ids=ids and table_ids(index, ids))
 
@@ -32,20 +33,26 @@ def duplicates(args: Namespace) -> None:
     print_records(args, ("first_id", "second_id", "score", "first_text", "second_text"), rows)
 
 # %% ../../nbs/internals/cli/pairing.ipynb #0cd3b80a
+def _flags_for_theirs(args: Namespace) -> Namespace:
+    "`args`, with the second list's own columns in place of the first's."
+    theirs = Namespace(**vars(args))
+    if args.other_column is not None:
+        theirs.column = args.other_column
+    if args.other_id_column is not None:
+        theirs.id_column = args.other_id_column
+    return theirs
+
+
 def match(args: Namespace) -> None:
-    others = {
-        name: value
-        for name in ("column", "id_column")
-        if (value := getattr(args, f"other_{name}")) is not None
-    }
-    index, theirs = _as_index(args.ours, args), _as_index(args.theirs, Namespace(**vars(args) | others))
-    ours = entries_of(index, index)
-    found = theirs.match(
-        [text for _, text in ours], args.topn, min_score=args.min_score, progress=not args.quiet
-    )
-    rows: list[tuple[Any, ...]] = [
-        (own_id, other_id, score, text, other_text)
-        for (own_id, text), hits in zip(ours, found, strict=True)
-        for other_id, other_text, score in hits or [(None, None, None)]
-    ]
+    ours = _as_index(args.ours, args)
+    theirs = _as_index(args.theirs, _flags_for_theirs(args))
+    entries = entries_of(ours, ours)
+    texts = [text for _, text in entries]
+    found = theirs.match(texts, args.topn, min_score=args.min_score, progress=not args.quiet)
+
+    rows: list[tuple[Any, ...]] = []
+    for (own_id, text), hits in zip(entries, found, strict=True):
+        rows += [(own_id, hit.id, hit.score, text, hit.text) for hit in hits]
+        if not hits:
+            rows.append((own_id, None, None, text, None))
     print_records(args, ("id", "match_id", "score", "text", "match_text"), rows)

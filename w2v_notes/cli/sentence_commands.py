@@ -12,6 +12,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import BinaryIO
 
@@ -22,17 +23,18 @@ from ..base.parallel import map_in_order
 from ..base.progress import progress_bar
 from .console import shows_bars, tell
 from .flags import DISTILLING_FLAGS, ENCODER_FLAGS, PRETRAINED_FLAGS, flag_for, given
-from w2v_notes.cli.paths import (
+from w2v_notes.cli.inputs import (
     lines_of,
-    names_native_file,
     open_vectors_beside_text,
     saved_encoder,
     saved_kind,
 )
+from .paths import check_output, check_output_folder
 from ..encoder.batches import batches
 from ..encoder.weightings import MAX_GRAM_SIZE
 from ..files.atomic import atomic_path
 from ..files.counts import read_counts
+from ..pretrained.static_models import check_static_folder
 from ..sentences import SentenceEncoder, lacks_frequencies
 
 # %% ../../nbs/internals/cli/sentence_commands.ipynb #99cbe20c
@@ -65,13 +67,13 @@ def _new_encoder(args: Namespace) -> SentenceEncoder:
 _WORDS_PER_DIMENSION = 4
 
 
-def _without_fitting(args: Namespace, encoder: SentenceEncoder) -> None:
+def _without_fitting(args: Namespace, encoder: SentenceEncoder, is_kept: bool) -> None:
     "Change a new `encoder`'s default for one that needs no sentences."
     if encoder.components and args.components is None:
         words, size = encoder.vectors_.matrix.shape
         whitens = size <= MAX_GRAM_SIZE and words >= _WORDS_PER_DIMENSION * size
         encoder.set_params(components=0, whiten=encoder.whiten or whitens)
-    if lacks_frequencies(encoder) and args.function.endswith("embed") and not args.save_encoder:
+    if lacks_frequencies(encoder) and not is_kept:
         raise ValueError(
             f"{args.vectors or args.model} has no counts, and counting this text would give other rows "
             "in the next run: pass --counts or --fit-on, or keep the fit with --save-encoder"
@@ -91,11 +93,13 @@ def open_encoder(args: Namespace) -> tuple[SentenceEncoder, bool]:
 
 # %% ../../nbs/internals/cli/sentence_commands.ipynb #ffd59a5a
 @contextmanager
-def fitted(args: Namespace, lines: Iterable[str]) -> Iterator[tuple[SentenceEncoder, Iterable[str]]]:
-    "A fitted encoder, and the text's `lines` from their start."
+def fitted(
+    args: Namespace, lines: Iterable[str], is_kept: bool = True
+) -> Iterator[tuple[SentenceEncoder, Iterable[str]]]:
+    "A fitted encoder, and the text's `lines` from their start. `is_kept` says that it will be saved."
     encoder, unfitted = open_encoder(args)
     if unfitted:
-        _without_fitting(args, encoder)
+        _without_fitting(args, encoder, is_kept)
     if encoder.__sklearn_is_fitted__():
         yield encoder, lines
     elif isinstance(lines, list):
@@ -145,10 +149,13 @@ def _encoded(encoder: SentenceEncoder, lines: Iterable[str]) -> Iterator[np.ndar
 
 
 def embed(args: Namespace) -> None:
+    check_output(args, args.output, "an array")
+    check_output(args, args.save_encoder, "an encoder")
     if not args.output.lower().endswith(".npy"):
         raise ValueError(f"cannot save to {args.output}: embed writes NumPy's format; end the name in .npy")
     tally = _EmptyLines()
-    with fitted(args, lines_of(args.text, args)) as (encoder, lines), atomic_path(args.output) as temporary:
+    fitting = fitted(args, lines_of(args.text, args), is_kept=bool(args.save_encoder))
+    with fitting as (encoder, lines), atomic_path(args.output) as temporary:
         size = encoder.vectors.vector_size
         with temporary.open("wb") as file:
             _write_header(file, 0, size)
@@ -163,8 +170,16 @@ def embed(args: Namespace) -> None:
 
 # %% ../../nbs/internals/cli/sentence_commands.ipynb #3576c3bf
 def distill(args: Namespace) -> None:
-    lines, options = lines_of(args.text, args), given(args, DISTILLING_FLAGS)
+    is_file = args.output.lower().endswith(".safetensors")
+    if is_file:
+        check_output(args, args.output, "an encoder")
+    else:
+        check_output_folder(args, args.output)
+        check_static_folder(Path(args.output))
+    lines = lines_of(args.text, args)
+    options = given(args, DISTILLING_FLAGS)
     encoder = SentenceEncoder.distill(args.teacher, lines, progress=not args.quiet, **options)
-    (encoder.save if names_native_file(args.output) else encoder.save_pretrained)(args.output)
+    save = encoder.save if is_file else encoder.save_pretrained
+    save(args.output)
     vectors = encoder.vectors_
     tell(args, f"Saved {len(vectors):,} tokens of {vectors.vector_size} dimensions to {args.output}")

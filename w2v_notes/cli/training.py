@@ -15,11 +15,11 @@ from typing import Any
 from ..base.checks import import_extra
 from .console import shows_bars, tell
 from .flags import MODEL_FLAGS, given
-from .paths import open_vectors_beside_text
-from .word_commands import save_vectors
-from ..files.formats import choose_format
+from .inputs import open_vectors_beside_text
+from .paths import check_output
+from .word_commands import check_vectors_output, save_vectors
 from ..files.native import native_kind
-from ..files.tables import open_table, stripped
+from ..tables.opening import open_table, stripped
 from ..train.losses import LOSSES
 from ..word2vec import Word2Vec, epoch_of
 
@@ -58,14 +58,27 @@ def _corpus(args: Namespace) -> tuple[Any, dict[str, Any]]:
     return list(map(Path, args.corpus)), given(args, ("column", "separator", "encoding"))
 
 
+def _check_outputs(args: Namespace) -> None:
+    check_vectors_output(args)
+    check_output(args, args.save_model, "a model", updates="continue_from")
+    check_output(args, args.checkpoint, "a model")
+
+
+def _model(args: Namespace) -> Word2Vec:
+    options = given(args, MODEL_FLAGS)
+    if args.whole_line:
+        if args.window is not None:
+            raise ValueError("give --window or --whole-line, not both")
+        options["window"] = None
+    if args.subwords:
+        options["subwords"] = tuple(args.subwords)
+    return _saved_model(args.continue_from, options) if args.continue_from else Word2Vec(**options)
+
+
 def train(args: Namespace) -> None:
-    options, (corpus, reading) = given(args, MODEL_FLAGS), _corpus(args)
-    if args.whole_line and args.window is not None:
-        raise ValueError("give --window or --whole-line, not both")
-    options |= {"window": None} if args.whole_line else {}
-    options |= {"subwords": tuple(args.subwords)} if args.subwords else {}
-    model = _saved_model(args.continue_from, options) if args.continue_from else Word2Vec(**options)
-    choose_format(args.output, args.format)
+    _check_outputs(args)
+    model = _model(args)
+    corpus, reading = _corpus(args)
     LOSSES[model.loss].vector_kind(args.kind)
     start = open_vectors_beside_text(args.initial_vectors) if args.initial_vectors else None
 

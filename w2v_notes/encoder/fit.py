@@ -8,7 +8,7 @@ __all__ = ['EncoderFit', 'fit_on_vectors', 'fit_on_sentences', 'fit_and_pool', '
 # %% ../../nbs/internals/encoder/fit.ipynb #ae8792d8
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -16,7 +16,6 @@ import numpy as np
 
 from ..base.parallel import map_in_order
 from ..base.strings import pack_strings
-from ..bm25 import quiz
 from .frequencies import CountSource, Frequencies, relevant_counts, word_frequencies
 from .pooling import finish, pool
 from .statistics import common_components, replay, spool, whitened, whitening
@@ -39,30 +38,37 @@ class EncoderFit:
     given_counts: dict[str, float] | None  # Lets a saved encoder be refitted without its count file.
     whitening: np.ndarray | None = None  # Kept only if words are built, which must be whitened too.
 
-    @cached_property
-    def quiz_score(self) -> float | None:
-        "How well the vectors know their language. Those built from n-grams would pass by spelling alone."
-        return None if self.token_rows.builder else quiz(self.token_rows.words, self.matrix)
+    @property
+    def is_for_passages(self) -> bool:
+        "Whether the rows were trained to be averaged. Their lengths then hold the words' weights."
+        return self.options.weighting == "trained" or self.token_rows.tokenizer.rows_hold_weights
 
     def weighted(self, batch: Bags) -> tuple[np.ndarray, Bags, np.ndarray]:
         "A matrix, the batch as rows of it, and each token's weight."
         matrix, weights = self.matrix, self.weights
-        if batch.built is not None and len(built := batch.built):
-            ids, is_known = np.empty_like(batch.ids), batch.ids < len(weights)
-            rows, ids[is_known] = np.unique(batch.ids[is_known], return_inverse=True)
-            ids[~is_known] = len(rows) + np.arange(len(built))
-            if self.whitening is not None:  # Not by BLAS, which rounds a row according to its company.
-                built = whitened(built, self.whitening, partial(np.einsum, "ij,jk"))
-            matrix, batch = np.vstack([matrix[rows], built]), Bags(ids, batch.offsets)
-            weights = np.append(weights[rows], np.full(len(built), weights.max()))
-        weights, in_context = weights.take(batch.ids), WEIGHTINGS[self.options.weighting].in_context
+        if batch.built is not None and len(batch.built):
+            matrix, weights, batch = self._with_built_rows(batch, batch.built)
+        weights = weights.take(batch.ids)
+        in_context = WEIGHTINGS[self.options.weighting].in_context
         return matrix, batch, in_context(matrix, batch, weights) if in_context else weights
 
+    def _with_built_rows(self, batch: Bags, built: np.ndarray) -> tuple[np.ndarray, np.ndarray, Bags]:
+        "A matrix of the batch's known and built words, their weights, and the batch as rows of it."
+        ids, is_known = np.empty_like(batch.ids), batch.ids < len(self.weights)
+        rows, ids[is_known] = np.unique(batch.ids[is_known], return_inverse=True)
+        as_bytes = built.view(np.dtype((np.void, built.strides[0]))).ravel()
+        _, firsts, repeats = np.unique(as_bytes, return_index=True, return_inverse=True)
+        ids[~is_known] = len(rows) + repeats
+        built = built[firsts]
+        if self.whitening is not None:  # Not by BLAS, which rounds a row according to its company.
+            built = whitened(built, self.whitening, partial(np.einsum, "ij,jk"))
+        weights = np.append(self.weights[rows], np.full(len(built), self.weights.max()))
+        return np.vstack([self.matrix[rows], built]), weights, Bags(ids, batch.offsets)
+
     def shown_weights(self, batch: Bags) -> np.ndarray:
-        "How much each token counts. A static model keeps that in the lengths of its rows."
+        "How much each token counts. A table for passages keeps that in the lengths of its rows."
         matrix, rows, weights = self.weighted(batch)
-        is_static = self.token_rows.tokenizer.rows_hold_weights
-        return weights * np.linalg.norm(matrix[rows.ids], axis=1) if is_static else weights
+        return weights * np.linalg.norm(matrix[rows.ids], axis=1) if self.is_for_passages else weights
 
     def pool(self, batch: list | Bags, out: np.ndarray | None = None) -> np.ndarray:
         "The vectors of a batch of sentences, or of their known words' rows."

@@ -16,6 +16,7 @@ from ..base.checks import warn
 from ..base.cosine import unit
 from ..base.jit import jit
 from ..base.parallel import map_in_order, one_blas_thread
+from ..base.sparse import smoothed_idf
 from ..files.vector_table import row_slices
 from ..text.bags import Bags
 
@@ -78,25 +79,25 @@ def common_components(
 # %% ../../nbs/internals/encoder/statistics.ipynb #3cfe388e
 @jit
 def _count_sentences(
-    ids: np.ndarray, offsets: np.ndarray, seen: int, last: np.ndarray, holders: np.ndarray
+    ids: np.ndarray, offsets: np.ndarray, seen: int, last: np.ndarray, frequencies: np.ndarray
 ) -> int:
-    "Add to `holders`; `last` is the latest sentence that held each word. Returns the sentences seen so far."
+    "Add to `frequencies`; `last` is the latest sentence that held each word. Gives the sentences seen."
     for s in range(len(offsets) - 1):
         seen += offsets[s + 1] > offsets[s]
         for t in range(offsets[s], offsets[s + 1]):
-            holders[ids[t]] += last[ids[t]] != seen
+            frequencies[ids[t]] += last[ids[t]] != seen
             last[ids[t]] = seen
     return seen
 
 
 def inverse_document_frequencies(batches: Iterable[Bags], words: int) -> np.ndarray:
     "The TF-IDF weight of each of `words` ids. Sentences with no known word do not count."
-    last, holders, seen = *np.zeros((2, words + 1), np.int64), 0  # One more for the built words.
+    last, frequencies, seen = *np.zeros((2, words + 1), np.int64), 0  # One more for the built words.
     for batch in batches:
-        seen = _count_sentences(batch.ids, batch.offsets, seen, last, holders)
+        seen = _count_sentences(batch.ids, batch.offsets, seen, last, frequencies)
     if not seen:
         raise ValueError("no sentence has a known word, so TF-IDF has nothing to count")
-    return 1 + np.log((1 + seen) / (1 + holders[:words]))
+    return smoothed_idf(frequencies[:words], seen)
 
 # %% ../../nbs/internals/encoder/statistics.ipynb #41902c5d
 def spool(batches: Iterable[Bags], file: IO[bytes]) -> Iterator[Bags]:

@@ -15,9 +15,9 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from ..base.checks import PathLike
-from .columns import frame_names, is_frame
-from .separated import AnyName, Row, SeparatedTable
-from .tables import is_headless, open_table, stripped
+from ..tables.columns import frame_names, is_frame
+from ..tables.opening import is_headless, open_table, stripped
+from ..tables.separated import AnyName, Row, SeparatedTable
 
 # %% ../../nbs/internals/files/benchmarks.ipynb #ebf18520
 BenchmarkSource = PathLike | Iterable[Any]

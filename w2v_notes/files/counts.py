@@ -12,8 +12,8 @@ from decimal import Decimal
 from itertools import chain, dropwhile, islice
 
 from ..base.checks import PathLike
-from .separated import AnyName, Row, places_of
-from .tables import is_headless, open_table, stripped
+from ..tables.opening import is_headless, open_table, stripped
+from ..tables.separated import AnyName, Row, places_of
 
 # %% ../../nbs/internals/files/counts.ipynb #8fe2b583
 _COUNT = re.compile(r"(0|[1-9][0-9]{0,17})(\.0)?|[1-9](\.[0-9]{1,17})?[eE]\+?(0?[0-9]|1[0-7])")

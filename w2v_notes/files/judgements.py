@@ -12,15 +12,15 @@ from typing import Any
 
 from ..base.checks import PathLike
 from .benchmarks import given_rows
-from .separated import AnyName, Row, SeparatedTable, places_of
-from .tables import is_headless, open_table, stripped
+from ..tables.opening import is_headless, open_table, stripped
+from ..tables.separated import AnyName, Row, SeparatedTable, listed, places_of
 
 # %% ../../nbs/internals/files/judgements.ipynb #f56b3774
 Judgement = tuple[Any, Any, float]
 _COLUMNS = (
     AnyName.like("query", "(query|question|topic)(id)?|qid"),
     AnyName.like("document", "(doc|document|corpus|text|passage|answer)(id|no)?|pid|id"),
-    AnyName.like("gain", "gain|score|rel|relevance|relevant|label|grade"),
+    AnyName.like("gain", "(is)?(gain|score|rel|relevance|relevant|label|grade|rating|judge?ment)"),
 )
 
 
@@ -43,19 +43,31 @@ def _judgement(row: Row, width: int) -> Judgement:
         raise row.error(str(error)) from None
 
 
+def _could_be_judgement(cells: list[str]) -> bool:
+    return 2 <= len(list(filter(None, cells))) <= 4
+
+
+def _columns_of(table: Any) -> tuple[str, ...]:
+    "The columns to read. A column that is left unread might say that some rows are not relevant."
+    names = table.heading(_COLUMNS[0]) if isinstance(table, SeparatedTable) else table.names()
+    if places_of(names, _COLUMNS[2]):
+        return _COLUMNS
+    id_places = [place for column in _COLUMNS[:2] for place in places_of(names, column)]
+    others = [name for place, name in enumerate(names) if place not in id_places and name.strip()]
+    if others and len(id_places) == 2:
+        raise ValueError(
+            f"it is not clear whether {listed(others)} says how relevant each text is. If so, call that "
+            "column 'gain'; if every row is relevant, keep only the two columns of ids"
+        )
+    return _COLUMNS[:2]
+
+
 def _in_file(path: PathLike, encoding: str | None, separator: str | None) -> list[Judgement]:
-    with open_table(
-        path, encoding, separator, lambda cells: 2 <= len(list(filter(None, cells))) <= 4
-    ) as table:
+    with open_table(path, encoding, separator, _could_be_judgement) as table:
         if is_headless(table, _COLUMNS[:2]):
             rows = list(stripped(table.data_rows()))
         else:
-            has_gains = (
-                table.has(_COLUMNS)
-                if isinstance(table, SeparatedTable)
-                else bool(places_of(table.names(), _COLUMNS[2]))
-            )
-            rows = list(stripped(table.select(_COLUMNS[: 2 + has_gains])))
+            rows = list(stripped(table.select(_columns_of(table))))
         return [_judgement(row, rows[0].width) for row in rows]
 
 

@@ -7,8 +7,9 @@ __all__ = ['locked', 'FileStamp', 'save_unless_changed']
 
 # %% ../../nbs/internals/files/locks.ipynb #a388e2ba
 import os
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -16,18 +17,51 @@ from ..base.checks import PathLike, as_path
 
 # %% ../../nbs/internals/files/locks.ipynb #df5e5a86
 @contextmanager
-def locked(path: PathLike) -> Iterator[None]:
-    "Wait for a turn at `path`, and keep it within the block."
+def _own_lock(lock_file: Path) -> Iterator[None]:
     from filelock import FileLock  # Slow to import, and reading does without it.
 
-    target = Path(os.path.realpath(as_path(path)))
-    with FileLock(target.with_name(f".{target.name[-100:]}.lock"), is_singleton=True) as lock:
+    # Every user who may save here must be able to open it, whatever our umask.
+    with FileLock(lock_file, mode=0o666, is_singleton=True) as lock:
         try:
             yield
         finally:
             if lock.lock_counter == 1:
                 with suppress(OSError):  # A waiter notices that its file has gone, and makes another.
-                    os.unlink(lock.lock_file)
+                    os.unlink(lock_file)
+
+
+_borrowed = threading.local()  # An attribute for each lock file of another user's that this thread holds.
+
+
+@contextmanager
+def _borrowed_lock(lock_file: Path) -> Iterator[bool]:
+    "Lock a file that we may only read. Gives False if its owner removed it while we waited."
+    import fcntl
+
+    with ExitStack() as stack:
+        is_held = str(lock_file) in vars(_borrowed)
+        with suppress(FileNotFoundError):
+            if not is_held:
+                file = stack.enter_context(lock_file.open("rb"))
+                fcntl.flock(file, fcntl.LOCK_EX)
+                is_held = os.path.samestat(os.fstat(file.fileno()), lock_file.stat())
+                setattr(_borrowed, str(lock_file), file)
+                stack.callback(delattr, _borrowed, str(lock_file))
+        yield is_held
+
+
+@contextmanager
+def locked(path: PathLike) -> Iterator[None]:
+    "Wait for a turn at `path`, and keep it within the block."
+    target = Path(os.path.realpath(as_path(path)))
+    lock_file = target.with_name(f".{target.name[-100:]}.lock")
+    while os.name == "posix" and lock_file.exists() and not os.access(lock_file, os.W_OK):
+        with _borrowed_lock(lock_file) as is_held:
+            if is_held:
+                yield
+                return
+    with _own_lock(lock_file):
+        yield
 
 # %% ../../nbs/internals/files/locks.ipynb #f6cbcd71
 class FileStamp(NamedTuple):

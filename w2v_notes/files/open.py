@@ -194,10 +194,24 @@ def _refuse_binary(head: bytes, encoding: str) -> None:
         raise ValueError(f"this is a binary file, not text. {fix}")
 
 
+def _is_utf8_beyond_ascii(path: PathLike) -> bool:
+    """Whether the whole file is valid UTF-8, and more than ASCII.
+
+    One `encoding` serves all of a folder's files, and text in another encoding is almost never valid UTF-8.
+    """
+    if os.fspath(path) == "-" or not as_path(path).is_file():  # A stream can be read only once.
+        return False
+    with suppress(ValueError):
+        return False in set(map(str.isascii, codecs.iterdecode(read_bytes(path, BLOCK_BYTES), "utf-8")))
+    return False
+
+
 def read_utf8(
     path: PathLike, encoding: str | None, start: int = 0, stop: int | None = None
 ) -> Iterator[bytes]:
     "The text of `path`, in blocks that may end anywhere. Offsets are for files that pass `is_plain_utf8`."
+    if check_encoding(encoding) != "utf-8" and _is_utf8_beyond_ascii(path):
+        encoding = None
     blocks = read_bytes(path, BLOCK_BYTES, start, stop)
     if start:
         with suppress(UnicodeError):

@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..base.checks import deferred
-from .native import NativeFile, Packing, check_version
+from .native import NativeFile, Packing, check_version, verify_mapped
 
 # %% ../../nbs/internals/files/pickles.ipynb #eb8f929d
 _KEY = "w2v-notes"
@@ -36,6 +36,7 @@ class PicklesPacked:
     def __getstate__(self) -> dict[str, Any]:
         packing, objects = self._pack()
         if packing:
+            verify_mapped(packing[0].values())
             packing = {name: np.ascontiguousarray(array) for name, array in packing[0].items()}, packing[1]
         others = {
             name: value

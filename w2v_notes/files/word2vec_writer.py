@@ -20,7 +20,7 @@ from ..base.parallel import map_in_order
 from .atomic import atomic_files, atomic_path
 from .decimals import MAX_NUMBER_BYTES, write_number
 from .formats import COMPRESSION_LEVELS, choose_format
-from .native import save_native
+from .native import save_native, verify_mapped
 from .vector_table import MAX_KEY_BYTES, VECTORS_VERSION, VectorTable, pack_table, row_slices
 from .word2vec_layout import SAMPLE_ROWS, is_decimal, not_vectors, trailing_numbers
 
@@ -154,6 +154,7 @@ def _left_out(table: VectorTable) -> list[str]:
 def write_vectors(path: PathLike, table: VectorTable, format: str | None) -> None:
     "Save a checked `table` in `format`, or in the one that the suffix stands for."
     format = choose_format(path, format)
+    verify_mapped([table.matrix])
     if format == "safetensors":
         save_native(path, "vectors", VECTORS_VERSION, *pack_table(table))
         return

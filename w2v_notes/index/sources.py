@@ -24,18 +24,19 @@ class Source(NamedTuple):
 def source_name(path: Path, sources: Mapping[str, Source]) -> str:
     "The name under which `path` is known, or will be."
     place, name = os.path.realpath(path), path.as_posix()
-    if known := next((each for each, source in sources.items() if source.place == place), None):
-        return known
-    if name in sources and os.path.exists(other := sources[name].place):
+    for known_name, source in sources.items():
+        if source.place == place:
+            return known_name
+    if name in sources and os.path.exists(sources[name].place):
         raise ValueError(
-            f"this index has texts from another {name!r}, at {other}; "
+            f"this index has texts from another {name!r}, at {sources[name].place}; "
             "to hold both, give this one's full path, or else start a new index"
         )
     return name
 
 # %% ../../nbs/internals/index/sources.ipynb #fecbc325
 def without(sources: Mapping[str, Source], ids: Iterable[Id]) -> dict[str, Source]:
-    "`sources`, less these `ids`."
+    "`sources` without these `ids`."
     gone = set(map(str, ids)) if sources else set()
     return {
         name: Source(place, own - gone if not own.isdisjoint(gone) else own)
@@ -53,8 +54,12 @@ def pack_sources(sources: Mapping[str, Source]) -> Packing:
 def unpack_sources(file: NativeFile) -> dict[str, Source]:
     sources = {}
     entries = file.metadata.get("sources", [])
-    for n, entry in enumerate(entries if isinstance(entries, list) else [None]):
-        if not (isinstance(entry, list) and [*map(type, entry)] == [str, str]):
-            raise file.damaged("its sources are unusable")
-        sources[entry[0]] = Source(entry[1], frozenset(file.strings(f"source_ids.{n}")))
+    if not (isinstance(entries, list) and all(map(_is_name_and_place, entries))):
+        raise file.damaged("its sources are unusable")
+    for n, (name, place) in enumerate(entries):
+        sources[name] = Source(place, frozenset(file.strings(f"source_ids.{n}")))
     return sources
+
+
+def _is_name_and_place(entry: object) -> bool:
+    return isinstance(entry, list) and list(map(type, entry)) == [str, str]

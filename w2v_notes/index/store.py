@@ -5,30 +5,21 @@
 # %% auto #0
 __all__ = ['Store', 'pack_contents', 'unpack_contents']
 
-# %% ../../nbs/internals/index/store.ipynb #db936861
-import threading
-from collections.abc import Mapping, Sequence
+# %% ../../nbs/internals/index/store.ipynb #38887dfe
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, pairwise
 
 import numpy as np
 
-from ..base.jit import kernel
-from ..files.native import NativeFile, Packing
-from .ids import IdRows, Ids, as_ids
-from .postings import Postings, pack_postings, unpack_postings
-from .segments import Contents, Segment, Strings, edges_of, labelled, postings_of
+from ..base.forking import ForkSafeLock
+from ..files.native import NativeFile, Packing, verify_mapped
+from .id_table import IdTable
+from .ids import Ids, as_ids
+from .segments import Contents, Segment, Strings, edges_of, evenly_cut, labelled, postings_of
 from .sources import Source, pack_sources, without
+from ..ranking.postings import Postings, pack_postings, unpack_postings
 
-# %% ../../nbs/internals/index/store.ipynb #f0838672
-@kernel
-def _live_rows(rows: np.ndarray, live: np.ndarray) -> np.ndarray:
-    "`rows`, with -1 for each that is removed or out of range."
-    kept = np.empty_like(rows)
-    for i, row in enumerate(rows):
-        kept[i] = row if 0 <= row < len(live) and live[row] else -1
-    return kept
-
-
+# %% ../../nbs/internals/index/store.ipynb #1e57a8f9
 _NO_IDS = as_ids([])
 
 
@@ -36,18 +27,33 @@ class Store:
     "An index's present `contents`, which threads change one at a time."
 
     def __init__(self, contents: Contents, sources: Mapping[str, Source] | None = None) -> None:
-        self.contents, self.sources, self._lock = contents, dict(sources or {}), threading.Lock()
-        self._id_rows: IdRows | None = None
+        self.contents, self.sources = contents, dict(sources or {})
+        self._lock = ForkSafeLock()
+        self._id_table: IdTable | None = None
+        # Changes copy these rows, so a save could not tell that they came from a mapped file.
+        self._first_rows = [segment.offsets for segment in contents.segments[:1]]
 
     def owned(self, name: str) -> frozenset[str]:
         "The ids that came from the source `name`."
         return self.sources[name].ids if name in self.sources else frozenset()
 
     def pack(self) -> Packing:
+        verify_mapped(self._first_rows)
         with self._lock:
             contents, sources = self.contents, self.sources
-        (arrays, metadata), (more_arrays, more_metadata) = pack_contents(contents), pack_sources(sources)
-        return arrays | more_arrays, metadata | more_metadata
+        arrays, metadata = pack_contents(contents)
+        source_arrays, source_metadata = pack_sources(sources)
+        return arrays | source_arrays, metadata | source_metadata
+
+    def embedded_by(self, embed: Callable[[list[str]], np.ndarray]) -> "Store":
+        "A new store of the same texts, with the unit vectors that `embed` gives them."
+        verify_mapped(self._first_rows)
+        with self._lock:
+            contents, sources = self.contents.compacted(), self.sources
+        segments = [segment._replace(rows=embed(segment.all_texts())) for segment in contents.segments]
+        return Store(
+            Contents(segments, contents.postings, contents.live, contents.next_id, contents.numbered), sources
+        )
 
     def find(self, ids: Ids) -> tuple[Contents, np.ndarray]:
         "The present contents, and the row of each id in them, or -1."
@@ -80,7 +86,8 @@ class Store:
         postings = postings_of(segments)
         with self._lock:
             ids = ids or self._default_ids(edges_of(segments)[-1])
-            added, replaced = labelled(segments, ids), np.append(self._rows(ids), self._rows(remove))
+            added = labelled(segments, ids)
+            replaced = np.append(self._rows(ids), self._rows(remove))
             self._change(replaced[replaced >= 0], added, postings)
             if owner:
                 claimed = chain(*(each.ids for each in owner.values()))
@@ -91,7 +98,8 @@ class Store:
     def remove(self, ids: Ids) -> None:
         with self._lock:
             self._change(_all_found(ids, self._rows(ids)))
-            self.sources = self.sources and without(self.sources, ids.tolist())
+            if self.sources:
+                self.sources = without(self.sources, ids.tolist())
 
     def _default_ids(self, count: int) -> Ids:
         ids = as_ids(range(self.contents.next_id, self.contents.next_id + count))
@@ -104,7 +112,8 @@ class Store:
     ) -> None:
         contents = self.contents.changed(removed, added, postings)
         if 2 * contents.size < len(contents.live):
-            contents, self._id_rows = contents.compacted(), None
+            contents = contents.compacted()
+            self._id_table = None
         self.contents = contents
 
     def _rows(self, ids: Ids) -> np.ndarray:
@@ -112,40 +121,44 @@ class Store:
         if not contents.fits(ids):
             held = contents.segments[0].ids.kind
             raise TypeError(f"this index's ids are {held}, not {ids.kind} such as {ids.at(0)!r:.60}")
-        if not (contents.size and ids.size) or (ids.offsets is None and ids.values.min() >= contents.next_id):
+        if not (contents.size and ids.size):
             return np.full(ids.size, -1)
-        return _live_rows(
-            ids.values if contents.numbered else self._filled_id_rows().find(ids), contents.live
-        )
+        are_all_new = ids.offsets is None and ids.values.min() >= contents.next_id
+        if contents.numbered or are_all_new:
+            rows = np.where(ids.values < contents.next_id, ids.values, -1)
+        else:
+            rows = self._filled_table().rows(ids)
+        is_live = (rows >= 0) & contents.live[np.maximum(rows, 0)]
+        return np.where(is_live, rows, -1)
 
-    def _filled_id_rows(self) -> IdRows:
-        # It is put back only when whole, since an interrupt may come at any point.
-        id_rows, self._id_rows = self._id_rows, None
-        if id_rows is None or id_rows.room < len(self.contents.live):
-            id_rows = IdRows(len(self.contents.live))
+    def _filled_table(self) -> IdTable:
+        table = self._id_table or IdTable(room=len(self.contents.live))
+        self._id_table = None  # An interrupt must not leave a table that is half filled.
         for segment, (start, stop) in zip(self.contents.segments, pairwise(self.contents.edges), strict=True):
-            if id_rows.size < stop:
-                id_rows.extend(segment.ids.part(id_rows.size - start, stop - start))
-        self._id_rows = id_rows
-        return id_rows
+            if stop > table.n_rows:
+                table.extend(segment.ids.part(table.n_rows - start, stop - start))
+        self._id_table = table
+        return table
 
 
 def _all_found(ids: Ids, rows: np.ndarray) -> np.ndarray:
     "`rows`, unless one of `ids` has none."
-    if len(missing := np.flatnonzero(rows < 0)):
-        others = f", nor {len(missing) - 1:,} more of those given" * (len(missing) > 1)
+    missing = np.flatnonzero(rows < 0)
+    if len(missing):
+        others = f", nor {len(missing) - 1:,} more of those given" if len(missing) > 1 else ""
         raise KeyError(f"the index has no id {ids.at(missing[0])!r:.60}{others}")
     return rows
 
 # %% ../../nbs/internals/index/store.ipynb #6b7ea356
-_FIRST_WITH_WORDS = 4
+_FIRST_WITH_PRESENT_TERMS = 5
 
 
 def pack_contents(contents: Contents) -> Packing:
     contents = contents.compacted()
     arrays = pack_postings(contents.postings)
-    metadata = {"segments": len(contents.segments)}
-    for n, (rows, texts, offsets, ids) in enumerate(contents.segments):
+    segments = evenly_cut(contents.segments)
+    metadata = {"segments": len(segments)}
+    for n, (rows, texts, offsets, ids) in enumerate(segments):
         own = {} if contents.numbered else {"ids": ids.values, "id_offsets": ids.offsets}
         named = {"rows": rows, "texts": texts, "offsets": offsets, **own}
         arrays |= {f"{name}.{n}": array for name, array in named.items() if array is not None}
@@ -171,11 +184,12 @@ def _unpack_segment(file: NativeFile, n: int, size: int) -> Segment:
 
 
 def unpack_contents(file: NativeFile, size: int) -> Contents:
-    count, next_id = file.metadata.get("segments"), file.metadata.get("next_id")
-    if not isinstance(count, int) or count != sum(name.startswith("rows.") for name in file.arrays):
+    n_segments, next_id = file.metadata.get("segments"), file.metadata.get("next_id")
+    if not isinstance(n_segments, int) or n_segments != sum(name.startswith("rows.") for name in file.arrays):
         raise file.damaged("its number of segments is wrong")
     if "next_id" in file.metadata and not isinstance(next_id, int):
         raise file.damaged("its next id is not a number")
-    segments = [_unpack_segment(file, n, size) for n in range(count)]
-    postings = unpack_postings(file, edges_of(segments)[-1]) if file.version >= _FIRST_WITH_WORDS else None
-    return Contents.of(segments, next_id, postings)
+    segments = [_unpack_segment(file, n, size) for n in range(n_segments)]
+    if file.version < _FIRST_WITH_PRESENT_TERMS:
+        return Contents.of(segments, next_id)
+    return Contents.of(segments, next_id, unpack_postings(file, edges_of(segments)[-1]))

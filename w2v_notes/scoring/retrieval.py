@@ -7,14 +7,15 @@ __all__ = ['SearchScore', 'SearchScores', 'discounted', 'search_score', 'queries
 
 # %% ../../nbs/internals/scoring/retrieval.ipynb #179e471d
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..base.checks import PathLike, warn
-from ..files.columns import is_frame
 from ..files.judgements import Judgement
+from ..tables.cells import tidy_ids, without_zero_fraction
+from ..tables.columns import is_frame
 from ..text.corpus import check_sentences, sentences_and_ids
 
 # %% ../../nbs/internals/scoring/retrieval.ipynb #b9be4a83
@@ -56,8 +57,10 @@ def search_score(
     return SearchScore(float(np.mean(ndcg)), float(np.mean(recall)), topn, len(answers), coverage)
 
 # %% ../../nbs/internals/scoring/retrieval.ipynb #a65c1e08
-def _as_text(name: Any) -> str:
-    return str(int(name) if isinstance(name, float) and name.is_integer() else name).strip()
+def _as_text(name: Any, known: Container[str] = ()) -> str:
+    "An id as text. `12.0` is `12`, unless it is `known` as it stands."
+    text = str(name).strip()
+    return text if text in known else without_zero_fraction(text)
 
 
 def queries_by_id(queries: Any, *reading: Any) -> dict[str, Any]:
@@ -67,8 +70,10 @@ def queries_by_id(queries: Any, *reading: Any) -> dict[str, Any]:
         pairs = list(zip(ids, texts, strict=True))
     else:
         pairs = list(queries.items() if hasattr(queries, "items") else enumerate(check_sentences(queries)))
-    if len(by_id := {_as_text(name): query for name, query in pairs}) < len(pairs):
-        [(name, _)] = Counter(_as_text(name) for name, _ in pairs).most_common(1)
+    names = tidy_ids([str(name) for name, _ in pairs])
+    by_id = {name: query for name, (_, query) in zip(names, pairs, strict=True)}
+    if len(by_id) < len(pairs):
+        [(name, _)] = Counter(names).most_common(1)
         raise ValueError(f"two queries have the id {name!r:.60}")
     if not by_id:
         raise ValueError("there are no queries")
@@ -78,9 +83,10 @@ def queries_by_id(queries: Any, *reading: Any) -> dict[str, Any]:
 def answers_of(judged: Iterable[Judgement], queries: Mapping[str, Any], ids: Iterable) -> tuple[dict, float]:
     "The gains of each judged query's relevant texts, and the share of those that are among `ids`."
     answers: dict[str, dict[str, float]] = defaultdict(dict)
+    held = set(map(str, ids))
     for query, text, gain in judged:
         if gain > 0:
-            answers[_as_text(query)][_as_text(text)] = gain
+            answers[_as_text(query, queries)][_as_text(text, held)] = gain
     unasked = answers.keys() - queries.keys()
     if not (answers := {query: gains for query, gains in answers.items() if query in queries}):
         raise ValueError(f"no query has a relevant text; their ids are such as {next(iter(queries))!r}")
@@ -88,7 +94,7 @@ def answers_of(judged: Iterable[Judgement], queries: Mapping[str, Any], ids: Ite
         warn(
             f"{len(unasked):,} of the judged queries, such as {min(unasked)!r:.60}, are not among those given"
         )
-    held, wanted = set(map(str, ids)), [text for gains in answers.values() for text in gains]
+    wanted = [text for gains in answers.values() for text in gains]
     if not (found := sum(text in held for text in wanted)):
         raise ValueError(f"the index holds none of the relevant texts, such as the id {wanted[0]!r:.60}")
     return answers, found / len(wanted)

@@ -7,10 +7,10 @@ __all__ = ['Keys']
 
 # %% ../../nbs/internals/text/keys.ipynb #25f324b1
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
+from ..base.forking import cached_property
 from ..base.unicode import compose
 from .scanning import as_tokens, cleaned, gather, lower_case, scan_marked
 from .tokenizers import clean, is_word_character

@@ -9,16 +9,16 @@ __all__ = ['analyse']
 import ctypes
 import os
 import re
-import threading
 from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import chain, islice
 from typing import Any
 
 from ..base.checks import import_extra, worker_count
+from ..base.forking import ForkSafeLock
 
 # %% ../../nbs/internals/text/kiwi.ipynb #a7c8fdcb
-_LOCK = threading.Lock()
+_LOCK = ForkSafeLock()
 
 
 @cache

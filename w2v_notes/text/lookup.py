@@ -9,12 +9,13 @@ __all__ = ['TokenRows', 'UnknownWordError', 'unknown_word']
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice
 from typing import Any, Self
 
 import numpy as np
 
+from ..base.forking import cached_property
 from ..base.ngrams import WordBuilder
 from ..base.strings import TOKEN_MARK
 from ..base.unicode import compose
@@ -104,7 +105,10 @@ class TokenRows:
         "The row of a typed `word`, if it has one."
         if (row := self.keys.row(word)) is not None:
             return row
-        if len(parts := word.split()) > 1 and (row := self.find(JOINER.join(parts))) is not None:
+        parts = word.split()
+        if parts != [word] and (row := self.keys.row(" ".join(parts))) is not None:
+            return row
+        if len(parts) > 1 and (row := self.find(JOINER.join(parts))) is not None:
             return row
         if self._as_written:
             return None

@@ -6,12 +6,12 @@
 __all__ = ['PieceTokenizer', 'as_text']
 
 # %% ../../nbs/internals/text/pieces.ipynb #6336694d
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..base.checks import import_extra
+from ..base.forking import cached_property
 from .tokenizers import Tokenizer, TokenizerChoice, token_list
 
 # %% ../../nbs/internals/text/pieces.ipynb #4248d40b

@@ -7,11 +7,11 @@ __all__ = ['WordParts', 'assign_rows', 'SubwordRows']
 
 # %% ../../nbs/internals/text/subwords.ipynb #b3163f78
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from ..base.forking import cached_property
 from ..base.ngrams import BucketRows, NgramScheme, WordBuilder, word_batches
 from .lookup import TokenRows
 

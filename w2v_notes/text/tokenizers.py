@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['TokenizerChoice', 'MAX_TOKEN_BYTES', 'GAP', 'UNSPACED_LETTERS', 'find_unspaced', 'BY_WORDS', 'BY_WHITESPACE',
            'UNKNOWN', 'split_words', 'TOKENIZERS', 'Tokenizer', 'is_word_character', 'Blanks', 'is_invisible', 'clean',
-           'fold', 'is_sentence_mark', 'is_mark', 'RunTokenizer', 'token_list', 'ask_for_function', 'check_tokenizer',
-           'as_tokenizer', 'saved_tokenizer']
+           'fold', 'is_sentence_mark', 'is_mark', 'RunTokenizer', 'token_list', 'text_or_tokens', 'text_of',
+           'ask_for_function', 'check_tokenizer', 'as_tokenizer', 'saved_tokenizer']
 
 # %% ../../nbs/internals/text/tokenizers.ipynb #e6da2dde
 import re
@@ -286,6 +286,16 @@ def token_list(sentence: Any) -> list[str]:
     tokens = list(filter(None, _spell(sentence.tolist() if hasattr(sentence, "tolist") else sentence)))
     # A set's order changes from run to run.
     return sorted(tokens) if isinstance(sentence, set | frozenset) else tokens
+
+
+def text_or_tokens(sentence: Any) -> str | list[str]:
+    "A string as it is, or anything else as a list of tokens, which can be read more than once."
+    return sentence if isinstance(sentence, str) else token_list(sentence)
+
+
+def text_of(sentence: Any) -> str:
+    "A string as it is, or tokens joined by spaces."
+    return sentence if isinstance(sentence, str) else " ".join(token_list(sentence))
 
 # %% ../../nbs/internals/text/tokenizers.ipynb #c5e8fcef
 def ask_for_function(text: str) -> NoReturn:

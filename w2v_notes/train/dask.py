@@ -23,7 +23,7 @@ import numpy as np
 
 from ..base.checks import import_extra, warn
 from ..base.strings import pack_strings
-from ..text.corpus import Corpus, Part, split_corpus
+from ..text.corpus import Corpus, FilePart, split_corpus
 from ..text.pairs import UnitCounts
 from ..text.phrases import Joining
 from .checkpoint import digest
@@ -56,9 +56,9 @@ def _with_absolute_paths(corpus: Corpus) -> Corpus:
     "The workers must find the files whatever their own folder is."
     if not isinstance(corpus.source, tuple):
         raise TypeError("with client=, the corpus must be a file, a folder or Paths that workers can read")
-    if Part("-") in corpus.source:
+    if FilePart("-") in corpus.source:
         raise ValueError("a cluster's workers cannot read standard input; save the corpus to a file")
-    return replace(corpus, source=tuple(Part(str(Path(part.path).absolute())) for part in corpus.source))
+    return replace(corpus, source=tuple(FilePart(str(Path(part.path).absolute())) for part in corpus.source))
 
 # %% ../../nbs/internals/train/dask.ipynb #7053376a
 class Shards:

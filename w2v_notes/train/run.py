@@ -26,7 +26,7 @@ from ..text.tokenizers import UNKNOWN
 from .checkpoint import fingerprint, resume
 from .collocations import PhrasedText
 from .dask import Cluster, Shards
-from .epochs import default_epochs
+from .epochs import default_epochs, update_epochs
 from w2v_notes.train.guards import (
     check_capacity,
     check_ngrams,
@@ -90,6 +90,8 @@ class Run:
     @contextmanager
     def start(self, corpus: Corpus) -> Iterator[tuple[Model, Place]]:
         "The model to train, which may come from the checkpoint, and the place that holds the encoded corpus."
+        if self.options.window is None:
+            corpus = corpus.as_baskets()
         reading, make_place = self._open(replace(corpus, marks_gaps=self.options.phrases))
         with announce_compiling(self.progress), reading as text:
             joined = self._with_phrases(text)
@@ -145,7 +147,10 @@ class Run:
         "In an update, `counts` covers the earlier text too. Initial vectors stand for a large one."
         if self.options.epochs or self.initial_vectors is not None:
             return self.options.epochs or FEWEST_EPOCHS
-        return default_epochs(int(counts.sum()), 0 if self.options.window else place.longest_line())
+        tokens = int(counts.sum())
+        epochs = default_epochs(tokens, 0 if self.options.window else place.longest_line())
+        earlier_tokens = int(self.earlier.counts.sum()) if self.earlier else 0
+        return update_epochs(epochs, new_share=1 - earlier_tokens / tokens)
 
     def _first_model(self, token_rows: TokenRows, counts: np.ndarray, place: Place) -> Model:
         check_capacity(self.options, len(counts), self._rows_held(token_rows, place))
