@@ -128,7 +128,7 @@ website:
           - section: train
             contents:
               - internals/train/options.ipynb
-              - internals/train/epochs.ipynb
+              - internals/train/defaults.ipynb
               - internals/train/losses.ipynb
               - internals/train/model.ipynb
               - internals/train/tree.ipynb
@@ -137,6 +137,8 @@ website:
               - internals/train/simd.ipynb
               - internals/train/tiles.ipynb
               - internals/train/window.ipynb
+              - internals/train/prefix_sums.ipynb
+              - internals/train/decisions.ipynb
               - internals/train/subwords.ipynb
               - internals/train/collocations.ipynb
               - internals/train/softmax.ipynb

@@ -50,7 +50,7 @@ def register_moved_modules() -> None:
     "Make the old modules' names importable. Nothing else is imported until a pickle asks."
     sys.modules.update({f"w2v_notes.{name}": _MovedModule(f"w2v_notes.{name}") for name in _MOVED})
 
-# %% ../nbs/internals/migrations.ipynb #cb88abe3
+# %% ../nbs/internals/migrations.ipynb #94ae4ad1
 _State = dict[str, Any]
 _token_rows = deferred("text.lookup:TokenRows")
 
@@ -77,8 +77,11 @@ def _vectors(state: _State) -> _State:
 
 
 def _word2vec(state: _State) -> _State:
+    from w2v_notes.train.checkpoint import with_earlier_rate
+
     options = state["_options"]
-    state["_options"] = type(options)(**vars(options))  # Fills in the options that came later.
+    complete = type(options)(**vars(options))  # Fills in the options that came later.
+    state["_options"] = with_earlier_rate(complete)
     model: _State = state["_model"].__dict__ if state["_model"] else {}
     if "words" in model:
         tokenizer = options.tokenizer if model.pop("has_tokenizer") else None

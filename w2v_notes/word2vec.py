@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Prediction', 'Word2Vec']
 
-# %% ../nbs/api/word2vec.ipynb #f67b2bbe
+# %% ../nbs/api/word2vec.ipynb #cb98fdc9
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import fields, replace
@@ -26,7 +26,14 @@ from .tables.columns import Columns
 from .text.corpus import Corpus
 from .text.lookup import TokenRows, unknown_word
 from .text.tokenizers import TokenizerChoice, token_list
-from .train.checkpoint import MODEL_VERSION, load_model, pack_model, save_model, unpack_model
+from w2v_notes.train.checkpoint import (
+    MODEL_VERSION,
+    load_model,
+    options_to_resume,
+    pack_model,
+    save_model,
+    unpack_model,
+)
 from .train.collocations import with_phrase_words
 from .train.model import Model, table_of_kind
 from .train.options import TrainingOptions
@@ -34,7 +41,7 @@ from .train.predicting import probabilities
 from .train.run import Run
 from .vectors import WordVectors, vectors_from_table
 
-# %% ../nbs/api/word2vec.ipynb #a44805da
+# %% ../nbs/api/word2vec.ipynb #05c8850e
 _OPTIONS = tuple(each.name for each in fields(TrainingOptions))
 
 
@@ -49,20 +56,24 @@ class Word2Vec(PicklesPacked):
 
     Args:
         architecture: `"skipgram"`: the centre word predicts its context. `"cbow"`: the context predicts the
-            centre.
+            centre. `"auto"` is CBOW; but with `subwords`, `window=None` or another `loss` it is skip-gram,
+            which does better there.
         loss: `"negative"` sampling, `"hierarchical"` softmax, or the full `"softmax"`, for small
             vocabularies.
         vector_size: The number of dimensions.
         window: The largest distance from a centre word to its context. Each position draws a radius from 1
-            to `window`. `None` is the whole line, all of it alike, for baskets and other sets. Past 16
-            words at the default rate, a skip-gram window's pairs take smaller steps.
+            to `window`. `"auto"` is 10 for CBOW and 5 for skip-gram. `None` is the whole line, all of it
+            alike, for baskets and other sets. Past 16 words at the default rate, a skip-gram window's
+            pairs take smaller steps.
         min_count: Rarer words are dropped.
         max_vocab_size: Keeps only this many of the most frequent words.
         negative: The noise words for each prediction.
         ns_exponent: The power of the counts from which noise words are drawn.
-        sample: The subsampling threshold. 0 keeps every token.
-        epochs: Passes over the corpus. `None` chooses from its size: 100 for the smallest, and 5 from about
-            11 million words or with `initial_vectors`. After training, `model.epochs` is the number chosen.
+        sample: The subsampling threshold. 0 keeps every token. `None` is 1e-4, or as much more as keeps a
+            third of the tokens.
+        epochs: Passes over the corpus. `None` chooses from its size: 100 for the smallest, 22 for a million
+            words, and 5 from 80 million or with `initial_vectors`. After training, `model.epochs` is the
+            number chosen.
         alpha: The starting learning rate, which falls in a straight line to 0. `None` picks one to suit the
             architecture and the loss; skip-gram's full softmax starts lower if `window` is over 5.
         workers: Threads. `None` or -1 uses every core. A corpus gets at most one thread for each 50,000
@@ -81,21 +92,21 @@ class Word2Vec(PicklesPacked):
         phrase_threshold: The least NPMI of a phrase, from −1 to 1. Higher gives fewer.
     """
 
-    __slots__ = _PACKED = ("_model", "_options")
+    __slots__ = _PACKED = ("_model", "_options", "_unchosen")
     _FORMAT = "word2vec", MODEL_VERSION
 
     def __init__(
         self,
         *sentences: Never,
-        architecture: str = "skipgram",
+        architecture: str = "auto",
         loss: str = "negative",
         vector_size: int = 100,
-        window: int | None = 5,
+        window: int | str | None = "auto",
         min_count: int = 5,
         max_vocab_size: int | None = None,
         negative: int = 5,
         ns_exponent: float = 0.75,
-        sample: float = 1e-3,
+        sample: float | None = None,
         epochs: int | None = None,
         alpha: float | None = None,
         workers: int | None = None,
@@ -116,6 +127,11 @@ class Word2Vec(PicklesPacked):
             raise TypeError(f"Word2Vec has no option {name!r}{advice(name, _OPTIONS, '{}=')}")
         self._options = TrainingOptions(**{name: given[name] for name in _OPTIONS})
         self._model: Model | None = None
+        self._unchosen = [
+            name
+            for name in ("architecture", "window", "sample")
+            if given[name] == getattr(TrainingOptions, name)
+        ]
 
     def __getattr__(self, name: str) -> Any:
         if name == "epochs" and self._options.epochs is None and self._model:
@@ -162,7 +178,13 @@ class Word2Vec(PicklesPacked):
         """
         start = _checked_start(initial_vectors, self.vector_size)
         run = Run(self._options, progress, checkpoint, client, initial_vectors=start)
-        return self._train(run, Corpus.of(corpus, self.tokenizer, encoding, column, separator), callback)
+        corpus, asked = Corpus.of(corpus, self.tokenizer, encoding, column, separator), self._options
+        self._options = run.options = options_to_resume(checkpoint, asked, getattr(self, "_unchosen", ()))
+        try:
+            return self._train(run, corpus, callback)
+        except BaseException:
+            self._options = asked
+            raise
 
     def update(
         self,
@@ -281,7 +303,10 @@ class Word2Vec(PicklesPacked):
         return pack_model(self._model, self._options) if self._model else None, dict(vars(self._options))
 
     def _unpack(self, file: NativeFile | None, objects: dict[str, Any]) -> None:
-        self._options, self._model = TrainingOptions(**objects), unpack_model(file)[0] if file else None
+        self._options, self._model = TrainingOptions(**objects), None
+        if file:
+            self._model, saved = unpack_model(file)
+            self._options = replace(self._options, alpha=saved.alpha)
         if self._model and callable(self.tokenizer):
             self._model.token_rows = self._model.token_rows.with_tokenizer(self.tokenizer)
 

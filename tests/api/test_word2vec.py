@@ -42,7 +42,8 @@ def test_threads_learn_as_one_thread_does(
 ):
     monkeypatch.setattr(threads, "HOT_ROWS", 40)  # So that some rows are shared, and tiers differ.
     monkeypatch.setattr(threads, "_TIER_PER_THREAD", 4)
-    options = {"architecture": architecture, "loss": loss, "epochs": 2, "deterministic": deterministic}
+    # Merging copies adds noise in proportion to the rate, so the epoch compared is one with a low rate.
+    options = {"architecture": architecture, "loss": loss, "epochs": 4, "deterministic": deterministic}
     one, four = (
         small_model(workers=n, **options).fit(enough_for_four_threads, progress=False) for n in (1, 4)
     )

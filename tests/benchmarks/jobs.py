@@ -10,13 +10,12 @@ import threading
 import time
 from pathlib import Path
 
-# What both sides train with, unless a variant says otherwise. Both libraries use these names.
-SHARED = {
+CLASSIC = {"architecture": "skipgram", "window": 5, "sample": 1e-3}  # gensim's settings, with `sg=1`.
+# What both sides train with, unless a variant says otherwise.
+SHARED = CLASSIC | {
     "vector_size": 100,
-    "window": 5,
     "min_count": 5,
     "negative": 5,
-    "sample": 1e-3,
     "epochs": 5,
     "workers": 2,
 }
@@ -55,7 +54,9 @@ def gensim_model(corpus, options):
     from gensim.models.word2vec import LineSentence, Word2Vec
 
     cbow, tree = options.pop("architecture", "") == "cbow", options.pop("loss", "") == "hierarchical"
-    options |= {"sg": not cbow, "alpha": 0.05 if cbow else 0.025} | ({"hs": 1, "negative": 0} if tree else {})
+    options = {"sg": not cbow, "alpha": 0.05 if cbow else 0.025} | options
+    if tree:
+        options |= {"hs": 1, "negative": 0}
     text = (
         {"corpus_file": corpus}
         if options.pop("mode") == "corpus_file"

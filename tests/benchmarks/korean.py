@@ -3,7 +3,7 @@
     python tests/benchmarks/korean.py DATA --scratch FOLDER
 
 DATA holds corpora/kowiki-4m.txt.xz, corpora/nsmc-{train,test}.tsv.xz (`label TAB review`) and
-sentences/korsts/{train,test}.tsv. Word vectors are trained with the default options on Wikipedia and the
+sentences/korsts/{train,test}.tsv. Word vectors are trained with gensim's settings for skip-gram on Wikipedia and the
 training reviews. Nothing is tuned. Kiwi is slow, so each text's tokens are kept in FOLDER for the next run.
 """
 
@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from harness import record
+from jobs import CLASSIC
 
 import w2v_notes
 from w2v_notes.evaluation import sts
@@ -71,7 +72,7 @@ def sentiment(encoder, texts, truth):
 
 
 def measure(texts, truth):
-    model = w2v_notes.Word2Vec(tokenizer="whitespace", epochs=5).fit(
+    model = w2v_notes.Word2Vec(**CLASSIC, tokenizer="whitespace", epochs=5).fit(
         texts["wikipedia"] + texts["reviews_train"]
     )
     vectors = model.vectors()

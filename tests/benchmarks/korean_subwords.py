@@ -10,6 +10,7 @@ import argparse
 from pathlib import Path
 
 from harness import record
+from jobs import CLASSIC
 from korean import korsts, read_data
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -34,7 +35,7 @@ def accuracy(features, texts, truth):
 
 def similarity(data, texts, truth):
     for name, options in MODELS.items():
-        model = Word2Vec(**{"epochs": 5} | options).fit(
+        model = Word2Vec(**CLASSIC | {"epochs": 5} | options).fit(
             texts["wikipedia"] + texts["reviews_train"], progress=False
         )
         pairs = word_similarity(vectors := model.vectors(), data / "words/wordsim353-ko.csv")
@@ -47,7 +48,11 @@ def similarity(data, texts, truth):
 
 def reviews(_data, texts, truth):
     for name, options in REVIEW_MODELS.items():
-        vectors = Word2Vec(**{"epochs": 5} | options).fit(texts["reviews_train"], progress=False).vectors()
+        vectors = (
+            Word2Vec(**CLASSIC | {"epochs": 5} | options)
+            .fit(texts["reviews_train"], progress=False)
+            .vectors()
+        )
         yield name, accuracy([SentenceEncoder(vectors), StandardScaler()], texts, truth)
     characters = TfidfVectorizer(analyzer="char_wb", ngram_range=(1, 3), min_df=2, sublinear_tf=True)
     yield "characters", accuracy([characters], texts, truth)

@@ -33,7 +33,13 @@ def reading(corpus, _scratch):
 
     ours()
     return interleave(
-        {"ours": ours, "gensim": lambda: GensimWord2Vec(**SHARED).build_vocab(corpus_file=str(corpus))}, 3
+        {
+            "ours": ours,
+            "gensim": lambda: GensimWord2Vec(min_count=SHARED["min_count"]).build_vocab(
+                corpus_file=str(corpus)
+            ),
+        },
+        3,
     )
 
 

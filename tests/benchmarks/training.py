@@ -17,6 +17,10 @@ from jobs import SHARED, VARIANTS, gensim_model, quality, run_job, write_head
 
 from w2v_notes import WordVectors
 
+VARIANTS = VARIANTS | {
+    "cbow-wide": ("CBOW, negative sampling, window 10", {"architecture": "cbow", "window": 10})
+}
+
 
 def summary(runs):
     means = {name: round(mean(run[name] for run in runs), 4) for name in runs[0]}

@@ -182,7 +182,7 @@ def test_the_same_command_resumes_from_its_checkpoint(model):
     small_model().fit(LINES, progress=False, checkpoint="c", callback=lambda model: len(model.losses) == 2)
     log = run(f"{TRAIN} --checkpoint c").err
     assert "Epoch 3" in log and "Epoch 2" not in log and holds(model.vectors())
-    assert "a run with --window 5, not 2" in error(f"{TRAIN} --checkpoint c --window 2")
+    assert "a run with --window 10, not 2" in error(f"{TRAIN} --checkpoint c --window 2")
 
 
 def test_continuing_a_saved_model(model):
@@ -192,7 +192,7 @@ def test_continuing_a_saved_model(model):
     go_on = "train more.txt --continue-from m -o v.safetensors"
     assert "trained with --vector-size 20, which cannot change" in error(f"{go_on} --vector-size 30")
     assert "also an input" in error(f"{go_on} -o m")
-    ok(f"{go_on} --save-model m --epochs 2 --window 5 --workers 2")
+    ok(f"{go_on} --save-model m --epochs 2 --window 10 --workers 2")
     assert holds(expected.vectors()) and same_vectors(Word2Vec.load("m"), expected)
     assert Word2Vec.load("m").workers == 2
 

@@ -89,7 +89,7 @@ def test_a_checkpoint_from_another_run_is_refused_and_kept(tmp_path):
     saved = path.read_bytes()
     for train, message in [
         (lambda **more: small_model().fit(LINES[::-1], **more), "another corpus"),
-        (lambda **more: small_model(window=2).fit(LINES, **more), "window=5, not 2"),
+        (lambda **more: small_model(window=2).fit(LINES, **more), "window=10, not 2"),
         (lambda **more: small_model().fit(LINES, initial_vectors=model.vectors(), **more), "other vectors"),
         (lambda **more: model.update(LINES, **more), "another corpus"),
     ]:

@@ -7,9 +7,9 @@ from command_line import SMALL, ok, write_lines
 from topic_corpus import purity, topic_lines
 
 from w2v_notes import Word2Vec, WordVectors
+from w2v_notes.train.decisions import NoiseTrainer
 from w2v_notes.train.losses import LOSSES, Loss
 from w2v_notes.train.sampling import noise_table
-from w2v_notes.train.window import NoiseTrainer
 
 
 class UniformNoiseTrainer(NoiseTrainer):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from w2v_notes.negative_sampling import noise_distribution
 from w2v_notes.text.counting import LINE_END
+from w2v_notes.train.decisions import NoiseTrainer
 from w2v_notes.train.options import TrainingOptions
 from w2v_notes.train.sampling import (
     NOISE_USES,
@@ -16,7 +17,6 @@ from w2v_notes.train.sampling import (
     empty_samples,
     noise_table,
 )
-from w2v_notes.train.window import NoiseTrainer
 from w2v_notes.vocabulary import keep_probability
 
 COUNTS = np.array([60_000, 25_000, 10_000, 4_000, 1_000])

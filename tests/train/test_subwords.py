@@ -128,7 +128,8 @@ def test_a_checkpoint_resumes_to_the_same_bytes(tmp_path, threads):
     fit(checkpoint=tmp_path / "c", callback=lambda _: True)
     assert same_vectors(fit(checkpoint=tmp_path / "c"), fit())
     with pytest.raises(ValueError, match=r"subwords=\[2, 4\], not None"):
-        small_model(epochs=2, **threads).fit(topic_lines(10_000), checkpoint=tmp_path / "c", progress=False)
+        plain = small_model(architecture="skipgram", epochs=2, **threads)
+        plain.fit(topic_lines(10_000), checkpoint=tmp_path / "c", progress=False)
 
 
 @pytest.mark.parametrize("loss", ["negative", "hierarchical"])

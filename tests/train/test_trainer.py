@@ -13,6 +13,7 @@ from w2v_notes.hierarchical_softmax import hierarchical_loss, huffman_paths
 from w2v_notes.negative_sampling import negative_sampling_loss
 from w2v_notes.softmax import softmax_loss
 from w2v_notes.text.counting import LINE_END
+from w2v_notes.train import prefix_sums
 from w2v_notes.train.options import TrainingOptions
 from w2v_notes.train.sampling import Chunk
 from w2v_notes.train.simd import aligned_copy
@@ -55,6 +56,27 @@ class PlainTrainer:
             return [(i, context, word)] if context else []
         return [(i, [word], other) if options.loss == "softmax" else (i, [other], word) for other in context]
 
+    def train_cbow_block(self, positions):
+        """A token's row is read before the first window that could reach it, and written after the last."""
+        tokens, reach, size = self.samples.tokens, self.trainer.options.reach, prefix_sums.GROUP
+        read, waiting = {}, {}
+        for group in (positions[at : at + size] for at in range(0, len(positions), size)):
+            for j in range(max(group.start - reach, 0), group.stop + reach):
+                read.setdefault(j, self.V[tokens[j]].copy())
+            grad_U = np.zeros_like(self.U)
+            for i in filter(self.examples, group):
+                window = range(self.samples.starts[i], self.samples.stops[i])
+                mean = np.mean([read[j] for j in window if j != i], axis=0)
+                loss, grad_mean, grad_outputs = self.predict(mean, tokens[i], i)
+                step = -self.rate * grad_mean / (len(window) - 1)
+                waiting |= {j: waiting.get(j, 0) + step for j in window}
+                self.V[tokens[i]] -= step  # The centre is not in its own context.
+                grad_U += grad_outputs
+                self.loss, self.predictions = self.loss + loss, self.predictions + 1
+            self.U -= self.rate * grad_U
+            for j in [j for j in waiting if j < group.stop - reach or group.stop == positions.stop]:
+                self.V[tokens[j]] += waiting.pop(j)
+
     def train(self, positions):
         windows = [(self.samples.tokens[i], examples) for i in positions if (examples := self.examples(i))]
         if self.trainer.options.loss == "softmax":
@@ -65,6 +87,9 @@ class PlainTrainer:
                     words, group = [], []
                 words, group = [*words, word], group + window
             self.step(group)
+        elif self.trainer.is_cbow:
+            for start in positions[:: prefix_sums.BLOCK]:
+                self.train_cbow_block(positions[start : start + prefix_sums.BLOCK])
         else:
             for word, window in windows:
                 size = 1 if sum(sources == [word] for _, sources, _ in window) >= REPEATS else GROUP
@@ -79,8 +104,9 @@ class PlainTrainer:
 )
 def test_kernel_takes_the_plain_steps(architecture, loss, vector_size, window, negative, words, monkeypatch):
     monkeypatch.setattr("w2v_notes.train.softmax.SLAB", 128)  # So that 300 words take several.
+    length = 150 if architecture == "cbow" and loss != "softmax" else 100  # More than one of CBOW's blocks.
     random = np.random.default_rng(vector_size)
-    corpus = random.integers(words, size=100).astype(np.int32)  # Few words, so windows repeat them.
+    corpus = random.integers(words, size=length).astype(np.int32)  # Few words, so windows repeat them.
     corpus[[3, 5, 60, -1]] = LINE_END
     corpus.flags.writeable = False
     counts = np.sort(random.zipf(1.5, words))[::-1]

@@ -94,7 +94,7 @@ def _show_search(vectors: WordVectors, sentences: list[str]) -> None:
             indents = {"initial_indent": f"    {hit.score:.2f}  ", "subsequent_indent": " " * 10}
             print_line(textwrap.fill(hit.text, width, max_lines=2, placeholder=" ...", **indents))  # type: ignore[arg-type]
 
-# %% ../../nbs/internals/cli/figures.ipynb #7cc9cdb0
+# %% ../../nbs/internals/cli/figures.ipynb #18cedde1
 def _draw_demo(figure: Figure, vectors: WordVectors, losses: list[float]) -> None:
     left, right = figure.subplots(1, 2, width_ratios=[5, 2])
     left.set_title("Words that are used alike end up close together")
@@ -107,7 +107,7 @@ def demo(args: Namespace) -> None:
     with _saved_figure(args, 11, 6) as figure:
         sentences = state_of_the_union()
         tell(args, "Training on the State of the Union addresses, from the American Presidency Project")
-        model = Word2Vec(sample=1e-4, epochs=10).fit(sentences, progress=not args.quiet)
+        model = Word2Vec().fit(sentences, progress=not args.quiet)
         vectors = model.vectors()
         _show_neighbours(vectors)
         _show_search(vectors, sentences)

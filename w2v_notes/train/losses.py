@@ -36,18 +36,18 @@ class Loss:
             raise ValueError('hierarchical softmax has no output vector for a word; use kind="input"')
         return kind
 
-# %% ../../nbs/internals/train/losses.ipynb #935d1093
+# %% ../../nbs/internals/train/losses.ipynb #6b6b599c
 LOSSES = {
     "negative": Loss(
-        rates={"skipgram": 0.025, "cbow": 0.125},
+        rates={"skipgram": 0.025, "cbow": 0.2},
         untrained=lambda options, _words: (1 + options.negative) * math.log(2),
-        trainer=deferred("train.window:NoiseTrainer"),
+        trainer=deferred("train.decisions:NoiseTrainer"),
         draws_noise=True,
     ),
     "hierarchical": Loss(
         rates={"skipgram": 0.025, "cbow": 0.075},
         untrained=lambda _options, words: math.log(words),
-        trainer=deferred("train.window:TreeTrainer"),
+        trainer=deferred("train.decisions:TreeTrainer"),
         has_tree=True,
     ),
     "softmax": Loss(

@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['probabilities']
 
-# %% ../../nbs/internals/train/predicting.ipynb #819b245f
+# %% ../../nbs/internals/train/predicting.ipynb #53931987
 import numpy as np
 
 from ..negative_sampling import noise_distribution
-from .guards import workable_sampling
+from .defaults import subsampling_threshold
 from .model import Model
 from .options import TrainingOptions
 from ..vocabulary import keep_probability
@@ -27,11 +27,11 @@ def _log_odds(model: Model, options: TrainingOptions, given: np.ndarray) -> np.n
         return -np.logaddexp(0, -scores - np.log(noise))
     return scores
 
-# %% ../../nbs/internals/train/predicting.ipynb #ea081777
+# %% ../../nbs/internals/train/predicting.ipynb #60a93567
 def probabilities(model: Model, options: TrainingOptions, given: np.ndarray) -> np.ndarray:
     "The probability of each word beside the words whose input vectors are `given`."
     given = given.mean(axis=0, keepdims=True) if options.architecture == "cbow" else given
-    kept = keep_probability(model.counts, workable_sampling(options, model.counts).sample)
+    kept = keep_probability(model.counts, subsampling_threshold(options.sample, model.counts))
     total = np.zeros(len(kept))
     for some in np.array_split(given, -(-len(given) // 16)):
         logs = _log_odds(model, options, some) - np.log(kept)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Place', 'Run']
 
-# %% ../../nbs/internals/train/run.ipynb #6c020033
+# %% ../../nbs/internals/train/run.ipynb #9f7db7d7
 from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, replace
@@ -23,10 +23,10 @@ from ..text.counting import count_corpus
 from ..text.lookup import TokenRows
 from ..text.subwords import SubwordRows
 from ..text.tokenizers import UNKNOWN
-from .checkpoint import fingerprint, resume
+from .checkpoint import DEFAULTS_VERSION, fingerprint, resume
 from .collocations import PhrasedText
 from .dask import Cluster, Shards
-from .epochs import default_epochs, update_epochs
+from .defaults import default_epochs, update_epochs
 from w2v_notes.train.guards import (
     check_capacity,
     check_ngrams,
@@ -34,7 +34,6 @@ from w2v_notes.train.guards import (
     for_whole_lines,
     rare_share,
     warn_if_undertrained,
-    workable_sampling,
 )
 from w2v_notes.train.model import (
     Model,
@@ -69,7 +68,7 @@ class Place(Protocol):
     ) -> tuple[float, int]:
         "Train `matrices`, calling `report` with the tokens done. Returns the loss and predictions."
 
-# %% ../../nbs/internals/train/run.ipynb #ce94b853
+# %% ../../nbs/internals/train/run.ipynb #e2f3b055
 @dataclass
 class Run:
     "One call of `fit` or `update`. Making one checks all that can be checked before the work starts."
@@ -118,9 +117,7 @@ class Run:
         return PhrasedText(text, self.options, self.earlier.token_rows.phrases if self.earlier else None)
 
     def _trainer(self, model: Model, options: TrainingOptions) -> Trainer:
-        trainer = options.loss_record.trainer(
-            workable_sampling(options, model.counts), model.counts, model.paths
-        )
+        trainer = options.loss_record.trainer(options, model.counts, model.paths)
         if isinstance(model.token_rows, SubwordRows):
             trainer = SubwordTrainer(trainer, model.token_rows.parts())
         trainer.least_radius = 1 if self.options.window else options.reach
@@ -162,7 +159,7 @@ class Run:
             copy_vectors_in(model, self.initial_vectors)
         options = replace(self.options, epochs=self._epochs(counts, place))
         model.fingerprint = fingerprint(model, options, place.digest, place.shards)
-        model.fingerprint["chose_epochs"] = self.options.epochs is None
+        model.fingerprint |= {"chose_epochs": self.options.epochs is None, "defaults": DEFAULTS_VERSION}
         return model
 
     def epochs(self, model: Model, place: Place, is_watched: bool = True) -> Generator[None]:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['BLOCK', 'MOST_STEPS', 'Means', 'train_blocks', 'SubwordTrainer']
 
-# %% ../../nbs/internals/train/subwords.ipynb #09eb8656
+# %% ../../nbs/internals/train/subwords.ipynb #983c7f6c
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +13,12 @@ import numpy as np
 from ..base.host import LANES
 from ..base.jit import kernel, subroutine
 from ..text.subwords import WordParts
+from .prefix_sums import train_cbow, window_span
 from .sampling import SLACK, Samples
 from .simd import aligned_zeros, keep_rolled, load, pointer, store
 from .tiles import add_to_rows, sum_rows
 from .trainer import ThreadView, Trainer, TrainingThread
-from .window import GROUP, Scratch, cbow_step, locate_rows, skipgram_step, train_positions
+from .window import GROUP, Scratch, locate_rows, train_skipgram
 
 # %% ../../nbs/internals/train/subwords.ipynb #edde6f1b
 BLOCK, MOST_STEPS = 32, 2
@@ -93,20 +94,19 @@ def _release(slot: int, parts: WordParts, means: Means) -> None:
         keep_rolled()
         pointer(means.users, pointer(parts.rows, i)[0])[0] = 0
 
-# %% ../../nbs/internals/train/subwords.ipynb #7939d3af
+# %% ../../nbs/internals/train/subwords.ipynb #b833a6fb
 @subroutine
 def _assign_slots(samples: Samples, first: int, last: int, scratch: Scratch, means: Means) -> int:
     "Point the window kernel at a slot for each word that these positions' windows reach. Returns how many."
-    start, stop, used = last, first, 0
-    for i in range(first, last):
-        start, stop = min(start, samples.starts[i]), max(stop, samples.stops[i])
+    start, stop = window_span(samples, first, last)
+    used = 0
     for i in range(start, stop):
         word = samples.tokens[i]
-        if word >= 0:
-            if means.slots[word] < 0:
-                means.slots[word], means.words[used] = used, word
-                used += 1
-            scratch.input_rows[i] = np.int64(means.now.ctypes.data) + means.slots[word] * means.now.strides[0]
+        if word >= 0 and means.slots[word] < 0:
+            means.slots[word], means.words[used] = used, word
+            used += 1
+        slot = means.slots[word] if word >= 0 else 0  # A line end needs some valid row.
+        scratch.input_rows[i] = np.int64(means.now.ctypes.data) + slot * means.now.strides[0]
     return used
 
 
@@ -133,9 +133,9 @@ def train_blocks(
             _build(slot, parts, inputs, means)
         group = 1 if _count_users(used, parts, means) > used / 3 else GROUP
         if cbow:
-            more_loss, more = train_positions(samples, start, stop, scratch, cbow_step, group, rate)
+            more_loss, more = train_cbow(samples, start, stop, scratch, rate)
         else:
-            more_loss, more = train_positions(samples, start, stop, scratch, skipgram_step, group, rate)
+            more_loss, more = train_skipgram(samples, start, stop, scratch, group, rate)
         loss, predictions = loss + more_loss, predictions + more
         for slot in range(used):
             _scatter(slot, parts, inputs, means)

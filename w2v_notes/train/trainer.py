@@ -5,17 +5,18 @@
 # %% auto #0
 __all__ = ['ThreadView', 'Trainer', 'TrainingThread']
 
-# %% ../../nbs/internals/train/trainer.ipynb #5e1226d9
+# %% ../../nbs/internals/train/trainer.ipynb #054fd714
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .defaults import subsampling_threshold
 from .options import TrainingOptions
 from .sampling import Chunk, Samples, as_thresholds, draw_windows, empty_samples
 from ..vocabulary import keep_probability
 
-# %% ../../nbs/internals/train/trainer.ipynb #6f7d08c4
+# %% ../../nbs/internals/train/trainer.ipynb #fd374716
 _LONGEST_CHUNK = 49_152
 _CHUNK_FLOPS = 4e9  # A chunk cannot be interrupted, so costly settings get shorter ones.
 
@@ -36,7 +37,8 @@ class Trainer(ABC):
     def __init__(self, options: TrainingOptions, counts: np.ndarray, paths: Any) -> None:
         self.options, self.counts, self.paths = options, counts, paths
         self.is_cbow = options.architecture == "cbow"
-        self.keep = as_thresholds(np.append(1.0, keep_probability(counts, options.sample)))
+        sample = subsampling_threshold(options.sample, counts)
+        self.keep = as_thresholds(np.append(1.0, keep_probability(counts, sample)))
 
     @property
     def longest_chunk(self) -> int:

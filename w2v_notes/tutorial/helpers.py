@@ -123,7 +123,7 @@ def state_of_the_union() -> list[str]:
     "The sentences of the State of the Union addresses, oldest first, as raw text."
     return [sentence for address in _addresses() for sentence in _SENTENCE_END.split(address) if sentence]
 
-# %% ../../nbs/internals/tutorial/helpers.ipynb #249bdd2b
+# %% ../../nbs/internals/tutorial/helpers.ipynb #08675681
 @cache
 def tutorial_model(run: int = 0) -> Any:
     "Skip-gram with negative sampling, trained on the addresses. Each `run` has another seed."
@@ -131,7 +131,8 @@ def tutorial_model(run: int = 0) -> Any:
 
     settings = read_settings()
     options = {name: getattr(settings, name) for name in ("vector_size", "epochs", "sample")}
-    return Word2Vec(workers=1, seed=settings.seed + run, **options).fit(state_of_the_union(), progress=False)
+    model = Word2Vec(architecture="skipgram", workers=1, seed=settings.seed + run, **options)
+    return model.fit(state_of_the_union(), progress=False)
 
 # %% ../../nbs/internals/tutorial/helpers.ipynb #46ab45f9
 @contextmanager
