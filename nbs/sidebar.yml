@@ -95,12 +95,15 @@ website:
               - internals/tables/cells.ipynb
               - internals/tables/separated.ipynb
               - internals/tables/opening.ipynb
+              - internals/tables/workbooks.ipynb
               - internals/tables/columns.ipynb
           - section: documents
             contents:
               - internals/documents/folders.ipynb
               - internals/documents/selection.ipynb
               - internals/documents/passages.ipynb
+              - internals/documents/markup.ipynb
+              - internals/documents/formats.ipynb
               - internals/documents/reading.ipynb
           - section: text
             contents:
@@ -192,6 +195,7 @@ website:
               - internals/ranking/words.ipynb
               - internals/ranking/hybrid.ipynb
               - internals/ranking/reasons.ipynb
+              - internals/ranking/excerpts.ipynb
               - internals/ranking/queries.ipynb
           - section: matching
             contents:

@@ -51,7 +51,7 @@ def solutions(name):
 
 def copy_sources(folder):
     """Copy all that nbdev's commands and the notebooks read, so that they can write to `folder` freely."""
-    for name in ("nbs", "tests/benchmarks/results"):
+    for name in ("nbs", "w2v_notes/tutorial/results"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns(".ipynb_checkpoints"))
     (folder / ".github").mkdir()
     for name in HAND_WRITTEN:

@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['Hit', 'Duplicate', 'SentenceIndex']
 
-# %% ../nbs/api/search.ipynb #af2defa5
+# %% ../nbs/api/search.ipynb #ade11d06
 import gc
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
+from functools import partial
 from itertools import chain, compress, islice, repeat
 from typing import Any, NamedTuple, Self
 
@@ -23,6 +24,7 @@ from .base.documenting import documented
 from .base.forking import ForkSafeLock
 from .base.nearest import close_pairs
 from .base.rows import ResultRows
+from .documents.selection import Selection
 from .encoder.batches import checked_sentences
 from .encoder.fit import EncoderFit
 from .files.locks import FileStamp, save_unless_changed
@@ -32,13 +34,15 @@ from .files.pickles import PicklesPacked
 from .files.vector_table import unless_none
 from .index.ids import as_ids, check_labels, ids_from_text, ids_in_cells, new_ids
 from .index.segments import SEGMENT_ROWS, Contents, Segment
-from .index.sources import unpack_sources
+from .index.sources import moved_along, routes_from, unpack_sources
 from .index.store import Store, unpack_contents
 from .index.syncing import Synced, apply, check_reading_is_safe, read_folder, read_table
+from .ranking.excerpts import Hits, term_weights
 from .ranking.queries import WAYS, Searcher, as_query, in_lists
 from .ranking.reasons import Reason
 from .sentences import SentenceEncoder, encoded, fit_of, pack_encoder, unpack_encoder
 from .tables.columns import Columns, is_frame
+from .tables.workbooks import split_sheet
 from .text.corpus import HoldsTexts, check_sentences, sentences_and_ids, sentences_of
 from .text.keys import Keys
 from .text.misreading import check_reading
@@ -60,7 +64,7 @@ class Duplicate(NamedTuple):
     second_id: int | str
     score: float
 
-# %% ../nbs/api/search.ipynb #90bdfd34
+# %% ../nbs/api/search.ipynb #ed0b2fee
 _VERSION = 5
 _SAVING = ForkSafeLock()
 
@@ -78,12 +82,20 @@ def _collector_paused() -> Iterator[None]:
         gc.enable()
 
 
-def _hits(contents: Contents, found: list[Ranking]) -> list[ResultRows[Hit]]:
+def _hits(contents: Contents, queries: list, found: list[Ranking]) -> list[Hits]:
     rows = np.fromiter(chain.from_iterable(rows for rows, _ in found), np.int64)
     scores = chain.from_iterable(scores for _, scores in found)
     fields = zip(*contents.entries(rows), scores, strict=True)
     hits = map(tuple.__new__, repeat(Hit), fields)  # Twice as fast as calling `Hit`.
-    return [ResultRows(islice(hits, len(rows))) for rows, _ in found]
+    lists = [Hits(islice(hits, len(rows))) for rows, _ in found]
+    for query, own in zip(queries, lists, strict=True):
+        if not isinstance(query, np.ndarray):
+            own.weigh = partial(term_weights, contents, text_of(query))
+    return lists
+
+
+def _patterns(given: str | Iterable[str] | None) -> list[str]:
+    return [given] if isinstance(given, str) else list(given or ())
 
 
 def _close_vectors(contents: Contents, threshold: float) -> list[tuple[int, int, float]]:
@@ -92,7 +104,7 @@ def _close_vectors(contents: Contents, threshold: float) -> list[tuple[int, int,
     pairs = close_pairs([segment.rows for segment in contents.segments], contents.live, threshold)
     return [(places[first], places[second], score) for first, second, score in pairs]
 
-# %% ../nbs/api/search.ipynb #10e4e36a
+# %% ../nbs/api/search.ipynb #c990ee62
 @documented
 class SentenceIndex(PicklesPacked, HoldsTexts):
     """Texts, searched by their words. With an `encoder`, whose present fit it keeps, by their vectors too.
@@ -168,6 +180,7 @@ class SentenceIndex(PicklesPacked, HoldsTexts):
         path: PathLike,
         *,
         include: str | Iterable[str] | None = None,
+        exclude: str | Iterable[str] | None = None,
         column: Columns | None = None,
         id_column: str | int | None = None,
         encoding: str | None = None,
@@ -181,18 +194,21 @@ class SentenceIndex(PicklesPacked, HoldsTexts):
             path: A folder of documents, one document, or a table.
             include: Reads only the files that a pattern fits, such as "*.md" or ["api/*", "*.txt"], in any
                 letter case.
+            exclude: Leaves out the files and folders that a pattern fits, such as "drafts/*", and removes
+                any passages that they had.
             column: Follows a table, and reads its text from this column. A list of columns is joined.
             id_column: The table's column of ids.
             allow_empty: Lets a source that has become empty remove all its texts.
         """
         path = as_path(path)
-        os.stat(path)  # Raises if it is missing.
-        patterns = [include] if isinstance(include, str) else list(include or ())
+        os.stat(split_sheet(path)[0])  # Raises if it is missing.
+        include, exclude = _patterns(include), _patterns(exclude)
         progress = flag("progress", progress)
         if column is None and id_column is None and separator is None:
-            reading = read_folder(self._store, path, patterns, check_encoding(encoding), progress)
-        elif id_column is None or patterns:
-            raise ValueError("to follow a table, give column= and id_column=, and no include=")
+            selection = Selection(path, include, exclude)
+            reading = read_folder(self._store, selection, check_encoding(encoding), progress)
+        elif id_column is None or include or exclude:
+            raise ValueError("to follow a table, give column= and id_column=, and no include= or exclude=")
         else:
             sentences, cells = sentences_and_ids(path, column, id_column, encoding, separator)
             ids = new_ids(table_ids(self, cells)).tolist()
@@ -343,6 +359,7 @@ class SentenceIndex(PicklesPacked, HoldsTexts):
 
         def write() -> None:
             own_arrays, own_metadata = self._pack()[0]
+            own_metadata |= unless_none(routes=routes_from(as_path(path), self._store.sources) or None)
             save_native(path, *self._FORMAT, arrays | own_arrays, metadata | own_metadata)
 
         with _SAVING:
@@ -360,6 +377,7 @@ class SentenceIndex(PicklesPacked, HoldsTexts):
         file = load_native(path, "index", _VERSION, mmap=flag("mmap", mmap))
         index = cls(unpack_encoder(file, tokenizer) if "matrix" in file.arrays else None)
         index._unpack(file, {"encoder": index._encoder, "file": stamp})
+        index._store.sources = moved_along(as_path(path), index._store.sources, file.metadata.get("routes"))
         return index
 
     def __len__(self) -> int:
@@ -444,10 +462,10 @@ class SentenceIndex(PicklesPacked, HoldsTexts):
         min_score = -1 if min_score is None else number("min_score", min_score, -1, 1)
         contents, allowed = self._store.allowed(None if among is None else as_ids(among))
         searcher = self._searcher(contents, by)
-        found = []
+        found: list[ResultRows[Hit]] = []
         for batch in in_lists(queries, SEGMENT_ROWS):
             with _collector_paused():
-                found += _hits(contents, searcher.rank(batch, allowed, topn, min_score))
+                found += _hits(contents, batch, searcher.rank(batch, allowed, topn, min_score))
         return found
 
     def _unit_rows(self, sentences: list) -> np.ndarray:

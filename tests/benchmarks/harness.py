@@ -10,7 +10,9 @@ from pathlib import Path
 
 from llvmlite.binding import get_host_cpu_name
 
-RESULTS = Path(__file__).parent / "results"
+RESULTS = (
+    Path(__file__).parents[2] / "w2v_notes/tutorial/results"
+)  # In the package, so that pages run anywhere.
 
 
 def interleave(jobs, repeats):

@@ -3,8 +3,9 @@
     python tests/benchmarks/korean.py DATA --scratch FOLDER
 
 DATA holds corpora/kowiki-4m.txt.xz, corpora/nsmc-{train,test}.tsv.xz (`label TAB review`) and
-sentences/korsts/{train,test}.tsv. Word vectors are trained with gensim's settings for skip-gram on Wikipedia and the
-training reviews. Nothing is tuned. Kiwi is slow, so each text's tokens are kept in FOLDER for the next run.
+sentences/korsts/{train,test}.tsv. Word vectors are trained with gensim's settings for skip-gram, on
+Wikipedia and the training reviews. Nothing is tuned. Kiwi is slow, so each text's tokens are kept in FOLDER
+for the next run.
 """
 
 import argparse

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 from harness import interleave, record
+from jobs import CLASSIC
 from judged import COLLECTIONS, collection, labelled
 from rivals import MINILM, AnyVectors, Bm25s, lsa, minilm, untrained
 
@@ -27,7 +28,7 @@ def encoders(texts, general):
     """For each kind of encoder, one or more of them, whose scores are averaged."""
 
     def trained(**options):
-        return Word2Vec(**options).fit(texts, progress=False).vectors()
+        return Word2Vec(**CLASSIC, **options).fit(texts, progress=False).vectors()
 
     own = trained()
     noise = WordVectors(

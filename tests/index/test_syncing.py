@@ -12,7 +12,9 @@ from sentence_examples import word_vectors
 
 from w2v_notes import SentenceIndex
 from w2v_notes.documents import reading
+from w2v_notes.documents.markup import markdown_passages
 from w2v_notes.documents.passages import PASSAGE_LENGTH, passages
+from w2v_notes.index.sources import Source
 
 TABLE = {"column": "text", "id_column": "id"}
 
@@ -181,7 +183,7 @@ def test_a_table_with_no_heading_removes_nothing():
 
 def test_a_heading_inside_a_code_fence_starts_no_passage():
     lines = ["# Title", "```sh", "# a comment", "```", "# Next", "text"]
-    assert [place for place, _ in passages(lines)] == ["1", "5"]
+    assert [place for place, _ in markdown_passages(lines)] == ["1", "5"]
 
 
 def test_passages_inside_one_long_line_follow_their_file():
@@ -219,13 +221,13 @@ def test_an_input_is_never_the_output():
 
 
 def test_a_file_that_vanishes_while_the_folder_is_read_is_deleted(monkeypatch):
-    index, read_lines = SentenceIndex().sync("docs"), reading.read_lines
+    index, reader_for = SentenceIndex().sync("docs"), reading.reader_for
 
     def delete_and_read(file, encoding):
         Path("docs/api/B.TXT").unlink(missing_ok=True)
-        return read_lines(file, encoding)
+        return reader_for(file, encoding)
 
-    monkeypatch.setattr(reading, "read_lines", delete_and_read)
+    monkeypatch.setattr(reading, "reader_for", delete_and_read)
     assert list(index.sync("docs")) == ["docs/a.md:1", "docs/a.md:5"]
 
 
@@ -237,3 +239,69 @@ def test_a_file_comes_in_under_one_name():
     os.rename("docs", "manual")
     with pytest.warns(UserWarning, match="still has the texts of docs"):
         index.sync("manual")
+
+
+def test_an_unchanged_file_is_not_parsed_again(monkeypatch):
+    Path("docs/broken.ipynb").write_text("{")
+    with pytest.warns(UserWarning, match="broken.ipynb"):
+        SentenceIndex().sync("docs").save("index")
+    parsed, parse = [], reading._parse
+    monkeypatch.setattr(
+        reading, "_parse", lambda *given, **more: parsed.append(given[1].name) or parse(*given, **more)
+    )
+    index = SentenceIndex.load("index")
+    Path("docs/a.md").touch()
+    with pytest.warns(UserWarning, match="broken.ipynb"):
+        assert index.sync("docs").last_sync == (0, 0, 0, 3, {"docs/broken.ipynb": "damaged"})
+    assert index.sync("docs", include="*.md").last_sync[:4] == (0, 0, 0, 2) and parsed == []
+
+    Path("docs/broken.ipynb").unlink()
+    before = os.stat("docs/api/B.TXT")
+    Path("docs/api/B.TXT").write_text("\nA publicword.\n")
+    os.utime("docs/api/B.TXT", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert index.sync("docs")["docs/api/B.TXT:2"] == "A publicword." and parsed == ["B.TXT"]
+
+
+def test_a_passage_that_was_removed_or_replaced_by_hand_comes_back():
+    index = SentenceIndex().sync("docs")
+    whole = held(index)
+    assert held(index.remove(["docs/a.md:5"]).sync("docs")) == whole
+    assert held(index.add(["mine"], ids=["docs/a.md:1"]).sync("docs")) == whole
+
+
+@pytest.mark.parametrize("pattern", ["api/*", "api", "./api/", "*.txt"])
+def test_excluded_files_leave_the_index(pattern):
+    index = SentenceIndex().sync("docs")
+    assert list(index.sync("docs", include="*.md", exclude=pattern)) == ["docs/a.md:1", "docs/a.md:5"]
+    assert "1 excluded" in run(f"index docs -o index --exclude '{pattern}'").err
+
+
+@pytest.mark.parametrize("move", [shutil.copytree, shutil.move])
+@pytest.mark.parametrize("index_file", ["index", "docs/index"])
+@pytest.mark.parametrize("spelt", [str, os.path.abspath])
+def test_an_index_moves_with_its_folder(move, index_file, spelt):
+    ok(f"index {spelt('docs')} -o {index_file}")
+    os.chdir("..")
+    move("a", "b")
+    os.chdir("b")
+    Path("docs/api/B.TXT").write_text("New")
+    ok(f"index {spelt('docs')} -o {index_file}")
+    assert held(SentenceIndex.load(index_file)) == held(SentenceIndex().sync(spelt("docs")))
+
+
+def test_an_index_that_moves_alone_does_not_take_another_folder_for_its_own():
+    SentenceIndex().sync("docs").save("index")
+    Path("../b/docs").mkdir(parents=True)
+    Path("../b/docs/other.md").write_text("Other")
+    shutil.move("index", "../b")
+    os.chdir("../b")
+    with pytest.raises(ValueError, match="another 'docs'"):
+        SentenceIndex.load("index").sync("docs")
+    assert SentenceIndex.load("index").sync("../a/docs").last_sync == (0, 0, 0, 3, {})
+
+
+def test_an_index_with_no_stamps_reads_its_markup_anew():
+    Path("docs/page.html").write_text("<p>K&#246;ln</p>")
+    index = SentenceIndex().add(["<p>K&#246;ln</p>"], ids=["docs/page.html:1"])
+    index._store.sources = {"docs": Source(os.path.realpath("docs"), frozenset(index))}  # As 0.2.0 left it.
+    assert held(index.sync("docs")) == held(SentenceIndex().sync("docs"))

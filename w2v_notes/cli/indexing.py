@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['index']
 
-# %% ../../nbs/internals/cli/indexing.ipynb #a72e2dd6
+# %% ../../nbs/internals/cli/indexing.ipynb #b98c5eca
 import os
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -20,14 +21,18 @@ from .inputs import lines_and_ids, saved_kind
 from .paths import check_spares_inputs, is_read_with, same_file
 from .replacing import check_kind, holds_vectors, kind_of
 from .sentence_commands import counted, fitted, open_encoder, refuse_changes
+from ..documents.formats import is_document
 from ..documents.reading import read_documents
+from ..documents.selection import Selection
 from ..files.atomic import check_writable
 from ..files.locks import locked
 from ..files.native import native_kind
+from ..index.syncing import files_with
 from ..search import SentenceIndex, has_sources, table_ids
 from ..sentences import SentenceEncoder
+from ..tables.workbooks import is_workbook, split_sheet
 
-# %% ../../nbs/internals/cli/indexing.ipynb #28e6485a
+# %% ../../nbs/internals/cli/indexing.ipynb #4372b669
 def _encoder_flags(args: Namespace) -> list[str]:
     "The flags that were given and describe an encoder. With `--train`, the tokenizer is the training's."
     names = given(args, [*ENCODER_FLAGS, *PRETRAINED_FLAGS, "fit_on", "limit"])
@@ -35,6 +40,9 @@ def _encoder_flags(args: Namespace) -> list[str]:
 
 
 def _is_text(path: str) -> bool:
+    path = split_sheet(path)[0]
+    if is_document(Path(path)) or is_workbook(path):
+        return True
     if not os.path.isfile(path):
         return os.path.isdir(path)
     return not (native_kind(path) or holds_vectors(path, loosely=True))
@@ -52,8 +60,8 @@ def _take_vectors(args: Namespace) -> None:
 
 def _is_followed(args: Namespace, path: str) -> bool:
     if args.id_column is None:
-        return args.column is None and os.path.isdir(path)
-    is_on_disk = os.path.isfile(path) or os.path.isdir(path)
+        return args.column is None and (os.path.isdir(path) or is_document(Path(path)))
+    is_on_disk = os.path.isfile(split_sheet(path)[0]) or os.path.isdir(path)
     return is_on_disk and saved_kind(args) != "index"
 
 
@@ -63,10 +71,10 @@ def _is_rerun(args: Namespace) -> bool:
         return False
     return all(_is_followed(args, path) for path in args.text) and kind_of(args.output, None) == "an index"
 
-# %% ../../nbs/internals/cli/indexing.ipynb #ef80cfa1
+# %% ../../nbs/internals/cli/indexing.ipynb #ed50f12b
 def _check_output(args: Namespace) -> None:
     is_update = saved_kind(args) == "index" and same_file(args.vectors, args.output)
-    documents = [path for path in args.text if _is_followed(args, path) and args.column is None]
+    documents = [path for path in args.text if os.path.isdir(path) and args.column is None]
     others = [path for path in args.text if path not in documents]
     exempt = ["vectors"] if is_update else []
     check_spares_inputs(Namespace(**vars(args) | {"text": others}), args.output, exempt)
@@ -137,13 +145,13 @@ def _save(args: Namespace, index: SentenceIndex) -> None:
         tell(args, f"Trained vectors on {len(index):,} texts")
     index.save(args.output)
 
-# %% ../../nbs/internals/cli/indexing.ipynb #91d28ba7
+# %% ../../nbs/internals/cli/indexing.ipynb #ee63d236
 _NOTHING_TO_INDEX = "the text is empty, so there is nothing to index"
 
 
 def _add_lines(args: Namespace) -> None:
-    if args.include:
-        raise ValueError("--include is for a folder of documents")
+    for name in given(args, ("include", "exclude")):
+        raise ValueError(f"{flag_for(name)} is for a folder of documents")
     lines, cells = lines_and_ids(args.text, args)
     with _target(args, lines) as (index, lines):
         n_before = len(index)
@@ -162,21 +170,28 @@ def _all_texts(args: Namespace) -> Iterator[str]:
     "What an encoder is fitted on, if it must be."
     for path in args.text:
         if args.column is None:
-            yield from read_documents(
-                Path(path), path, args.include or (), args.encoding, False
-            ).texts.values()
+            selection = Selection(Path(path), args.include or (), args.exclude or ())
+            yield from read_documents(selection, path, args.encoding, {}, progress=False).texts.values()
         else:
             yield from lines_and_ids([path], args)[0]
 
 
+def _report(path: str, synced: Any) -> list[str]:
+    "The counts, and the names of the files that no warning has named and that their owner may miss."
+    named = {cause: files_with(cause, synced.skipped) for cause in ("binary", "secret", "link")}
+    return [f"{path}: {synced}", *(f"Left out {files} ({cause})" for cause, files in named.items() if files)]
+
+
 def _sync(args: Namespace) -> None:
-    reading = given(args, ("include", "column", "id_column", "encoding", "separator", "allow_empty"))
+    reading = given(
+        args, ("include", "exclude", "column", "id_column", "encoding", "separator", "allow_empty")
+    )
     is_new = not _is_rerun(args) and saved_kind(args) != "index"
     news = []
     with _target(args, _all_texts(args)) as (index, _):
         for path in args.text:
             index.sync(path, progress=not args.quiet, **reading)
-            news.append(f"{path}: {index.last_sync}")
+            news += _report(path, index.last_sync)
         if is_new and not len(index):
             raise ValueError(_NOTHING_TO_INDEX)
         _save(args, index)

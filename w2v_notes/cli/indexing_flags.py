@@ -21,7 +21,7 @@ from w2v_notes.cli.arguments import (
     whole_number,
 )
 
-# %% ../../nbs/internals/cli/indexing_flags.ipynb #71e28be2
+# %% ../../nbs/internals/cli/indexing_flags.ipynb #19041f81
 _INDEX = [
     text_files(
         "text",
@@ -36,6 +36,12 @@ _INDEX = [
         action="append",
         metavar="PATTERN",
         help="in a folder, read only files such as '*.md'; may be repeated",
+    ),
+    argument(
+        "--exclude",
+        action="append",
+        metavar="PATTERN",
+        help="in a folder, leave out files such as 'drafts/*'; may be repeated",
     ),
     column("--id-column", help="read each row's id from this column; a known id's text is replaced"),
     switch("--allow-empty", help="let a folder or table that is now empty remove all its texts"),

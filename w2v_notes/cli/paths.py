@@ -6,7 +6,7 @@
 __all__ = ['same_file', 'check_reads_stdin_once', 'check_paths', 'is_read_with', 'check_spares_inputs', 'check_output',
            'check_output_folder']
 
-# %% ../../nbs/internals/cli/paths.ipynb #187adb97
+# %% ../../nbs/internals/cli/paths.ipynb #6c2cbf94
 import os
 import sys
 from argparse import Namespace
@@ -20,8 +20,9 @@ from .replacing import check_kind
 from ..files.atomic import check_writable
 from ..files.open import check_encoding
 from ..tables.separated import check_separator
+from ..tables.workbooks import split_sheet
 
-# %% ../../nbs/internals/cli/paths.ipynb #97f1b94d
+# %% ../../nbs/internals/cli/paths.ipynb #aeb9b60d
 def same_file(one: str, other: str) -> bool:
     "Links and redirected standard input count as the files that they lead to."
     with suppress(OSError, ValueError):  # A file may not exist yet, and standard input may not be one.
@@ -42,7 +43,7 @@ def check_paths(args: Namespace) -> None:
     inputs = [path for _, path in paths_in(args, InputPath)]
     check_reads_stdin_once(inputs)
     for path in inputs:
-        if path != "-" and not os.path.exists(path):
+        if path != "-" and not os.path.exists(split_sheet(path)[0]):
             raise FileNotFoundError(f"there is no file or folder {path!r}")
 
     outputs = [path for _, path in paths_in(args, OutputPath)]
@@ -52,7 +53,7 @@ def check_paths(args: Namespace) -> None:
         if same_file(one, other):
             raise ValueError(f"cannot save two things to {other}: give each its own file")
 
-# %% ../../nbs/internals/cli/paths.ipynb #6755ca3c
+# %% ../../nbs/internals/cli/paths.ipynb #142ef31f
 def is_read_with(folder: str, path: str) -> bool:
     "Whether a walk through `folder` would come to `path`."
     top, file = Path(folder).resolve(), Path(path).resolve()
@@ -66,7 +67,7 @@ def check_spares_inputs(args: Namespace, path: str, exempt: Collection[str] = ()
     for name, source in paths_in(args, InputPath):
         if name in exempt:
             continue
-        if same_file(source, path):
+        if same_file(split_sheet(source)[0], path):
             raise ValueError(f"cannot save to {path}: it is also an input; choose another name")
         if is_read_with(source, path):
             raise ValueError(f"cannot save to {path}: all of {source} is an input; save outside it")

@@ -5,12 +5,15 @@
 # %% auto #0
 __all__ = ['open_index', 'search', 'lookup', 'remove']
 
-# %% ../../nbs/internals/cli/searching.ipynb #45948476
+# %% ../../nbs/internals/cli/searching.ipynb #ff27f11a
 from argparse import Namespace
+from collections.abc import Mapping
 from typing import Any
 
 from ..base.checks import integer, warn
 from w2v_notes.cli.console import (
+    is_terminal,
+    print_excerpt,
     print_json,
     print_line,
     print_records,
@@ -26,6 +29,7 @@ from ..files.locks import locked
 from ..files.native import native_kind
 from ..files.open import display_name, errors_named, read_lines
 from ..index.ids import Id, ids_from_text, ids_in_cells
+from ..ranking.excerpts import excerpt
 from ..search import Hit, SentenceIndex, entries_of
 from ..tables.columns import read_texts
 from ..text.tokenizers import text_of
@@ -60,7 +64,7 @@ def _chosen_ids(args: Namespace) -> list[str] | None:
     ids = args.typed_ids + _read_ids(args, args.ids_from)
     return ids if ids or args.ids_from else None
 
-# %% ../../nbs/internals/cli/searching.ipynb #c85b4186
+# %% ../../nbs/internals/cli/searching.ipynb #cb492093
 def _queries(args: Namespace) -> tuple[list[str], list[str] | None]:
     "The queries, and their ids if they have any."
     if bool(args.queries) == bool(args.query_file):
@@ -123,7 +127,7 @@ def search(args: Namespace) -> None:
     elif args.csv:
         _print_csv(args, results, has_ids=bool(ids))
     else:
-        _print_plain(args, results)
+        _print_plain(args, results, found)
 
 
 def _print_csv(args: Namespace, results: list[tuple[dict, list[dict]]], has_ids: bool) -> None:
@@ -137,12 +141,22 @@ def _print_csv(args: Namespace, results: list[tuple[dict, list[dict]]], has_ids:
     print_records(args, names, [[record.get(name) for name in names] for record in records])
 
 
-def _print_plain(args: Namespace, results: list[tuple[dict, list[dict]]]) -> None:
-    for query, hits in results:
+def _print_for_a_person(hits: list[dict], weights: Mapping[str, float]) -> None:
+    for hit in hits:
+        words = f"  ({hit['words']})" if "words" in hit else ""
+        print_line(printable(f"{hit['id']}  {hit['score']:.2f}{words}"))
+        print_excerpt(excerpt(hit["text"], weights))
+
+
+def _print_plain(args: Namespace, results: list[tuple[dict, list[dict]]], found: list) -> None:
+    for (query, hits), own in zip(results, found, strict=True):
         is_the_one_typed = args.queries == [query["query"]]
         if not is_the_one_typed:
             print_line(f"# {printable(': '.join(query.values()))}")
-        print_rows(list(hit.values()) for hit in hits)
+        if is_terminal():
+            _print_for_a_person(hits, own.weigh())
+        else:
+            print_rows(list(hit.values()) for hit in hits)
 
 # %% ../../nbs/internals/cli/searching.ipynb #6b36ff16
 def lookup(args: Namespace) -> None:

@@ -54,20 +54,23 @@ class IgnoreRules:
         files = [file for file in (folder / ".git/info/exclude", folder / ".gitignore") if file.is_file()]
         return GitIgnoreSpec.from_lines(line for file in files for line in read_lines(file, "latin-1"))
 
-# %% ../../nbs/internals/documents/selection.ipynb #a1e98419
+# %% ../../nbs/internals/documents/selection.ipynb #97d7391e
 _SECRET_NAMES = "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "*.pem", "*.key", "*.ppk", "*.env"
-_PRIVATE_KEY = re.compile(r"-BEGIN [A-Z0-9 ]*PRIVATE KEY( BLOCK)? ?-+\s*(\n|\\[nr])|^PuTTY-User-Key-File-")
+_PRIVATE_KEY = re.compile(
+    r"-BEGIN [A-Z0-9 ]*PRIVATE KEY( BLOCK)? ?-+\s*(\n|\\[nr]|[\w+/]{40})|^PuTTY-User-Key-File-"
+)
 
 
 def holds_private_key(text: str) -> bool:
     return bool(_PRIVATE_KEY.search(text))
 
-# %% ../../nbs/internals/documents/selection.ipynb #4e3490b4
+# %% ../../nbs/internals/documents/selection.ipynb #912ef246
 class Selection:
-    "The files of `folder` that the patterns `include` ask for."
+    "The files of `folder` that the patterns `include` ask for, and the patterns `exclude` do not rule out."
 
-    def __init__(self, folder: Path, include: Sequence[str]) -> None:
+    def __init__(self, folder: Path, include: Sequence[str] = (), exclude: Sequence[str] = ()) -> None:
         self.folder, self.include = folder, include
+        self._exclude = [pattern.removeprefix("./").rstrip("/") for pattern in exclude]
         self._ignore_rules = IgnoreRules(folder)
         self._pattern_parts = {part for pattern in include for part in pattern.split("/")}
 
@@ -77,6 +80,15 @@ class Selection:
             is_our_lock = fnmatchcase(entry.path.name, ".*.lock")  # An index in this folder may have one.
             if not is_our_lock and (entry.is_folder or is_included(entry.path, self.include)):
                 yield entry
+
+    def excludes(self, path: PurePosixPath) -> bool:
+        "Whether a pattern rules out `path`, or a folder that it is in."
+        return bool(self._exclude) and any(is_included(each, self._exclude) for each in (path, *path.parents))
+
+    def passes_over(self, path: PurePosixPath) -> bool:
+        "Whether `path` is a file that still exists, and about which the patterns say nothing."
+        is_spoken_of = is_included(path, self.include) or self.excludes(path)
+        return not is_spoken_of and (self.folder / path).is_file()
 
     def names(self, path: PurePosixPath) -> bool:
         "Whether a pattern asks for `path` by name."
@@ -89,6 +101,10 @@ class Selection:
         return False
 
     def _exclusion(self, entry: Entry) -> str | None:
+        if self.excludes(entry.path):
+            return "excluded"
+        if entry.path.name.startswith("~$"):  # Office hides one beside each file that is open.
+            return "hidden"
         cause = self._cause(entry)
         return None if cause and self.names(entry.path) else cause
 

@@ -326,7 +326,7 @@ def _drop_repeats(rows: _RowsRead, words: list[str]) -> list[str]:
         kept[block] = rows.matrix[sources[block]]
     return list(first)
 
-# %% ../../nbs/internals/files/word2vec_reader.ipynb #40e43f5f
+# %% ../../nbs/internals/files/word2vec_reader.ipynb #f412a9b8
 def _check_whole(rows: _RowsRead) -> None:
     "What shows only when every row has been read."
     found, (_, claimed, dimensions, *_) = len(rows.keys), rows.layout
@@ -348,8 +348,9 @@ def _check_whole(rows: _RowsRead) -> None:
 def read_word2vec(path: Readable, limit: int | None, encoding: str | None) -> VectorTable:
     "The first `limit` rows of a word2vec, GloVe or fastText file."
     with errors_named(path):
-        blocks = read_bytes(path, _READ_BYTES)
-        blocks = chain([head := next(blocks, b"")], blocks)
+        rest = read_bytes(path, _READ_BYTES)
+        head = next(rest, b"")
+        blocks = chain([head], rest)
         if re.match(FASTTEXT_START, head, re.DOTALL):
             return read_fasttext(blocks, limit, check_encoding(encoding))
         layout, body = find_layout(blocks, encoding)

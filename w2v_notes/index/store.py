@@ -19,7 +19,7 @@ from .segments import Contents, Segment, Strings, edges_of, evenly_cut, labelled
 from .sources import Source, pack_sources, without
 from ..ranking.postings import Postings, pack_postings, unpack_postings
 
-# %% ../../nbs/internals/index/store.ipynb #1e57a8f9
+# %% ../../nbs/internals/index/store.ipynb #55e7ee35
 _NO_IDS = as_ids([])
 
 
@@ -81,8 +81,12 @@ class Store:
         ids: Ids | None,
         remove: Ids = _NO_IDS,
         owner: Mapping[str, Source] | None = None,
+        former_name: str | None = None,
     ) -> None:
-        "Add `segments` and `remove` other ids, in one step. The ids leave any source but their `owner`."
+        """Add `segments` and `remove` other ids, in one step.
+
+        The ids leave any source but their `owner`, whose `former_name` is forgotten.
+        """
         postings = postings_of(segments)
         with self._lock:
             ids = ids or self._default_ids(edges_of(segments)[-1])
@@ -91,7 +95,8 @@ class Store:
             self._change(replaced[replaced >= 0], added, postings)
             if owner:
                 claimed = chain(*(each.ids for each in owner.values()))
-                self.sources = without(self.sources, claimed) | dict(owner)
+                sources = without(self.sources, claimed) | dict(owner)
+                self.sources = {name: each for name, each in sources.items() if name != former_name}
             elif self.sources:
                 self.sources = without(self.sources, ids.tolist())
 

@@ -6,7 +6,7 @@
 __all__ = ['Columns', 'check_column', 'check_columns', 'joined', 'read_texts', 'read_with_ids', 'is_frame', 'frame_names',
            'frame_column', 'cells_of', 'frame_texts', 'refuse_table']
 
-# %% ../../nbs/internals/tables/columns.ipynb #ab44890b
+# %% ../../nbs/internals/tables/columns.ipynb #d34c78f9
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -16,6 +16,7 @@ from ..base.checks import PathLike, integer
 from ..files.open import errors_named
 from .opening import arrow_table, as_cell, open_table, text_table
 from .separated import ColumnChoice, Row, SeparatedTable, listed, place_of
+from .workbooks import workbook_table
 
 # %% ../../nbs/internals/tables/columns.ipynb #693c1c03
 Columns = ColumnChoice | Sequence[ColumnChoice]
@@ -85,7 +86,7 @@ def cells_of(column: Any) -> Iterator[Any]:
 def frame_texts(frame: Any, columns: Sequence[ColumnChoice]) -> Iterable[Any]:
     return map(joined, zip(*(cells_of(frame_column(frame, column)) for column in columns), strict=True))
 
-# %% ../../nbs/internals/tables/columns.ipynb #8f79890f
+# %% ../../nbs/internals/tables/columns.ipynb #a65cf73d
 def _is_uneven(table: SeparatedTable, separator: str) -> bool:
     "Whether the rows split into many different widths, as baskets do and a table does not."
     widths = [row.width for row in table.sample(separator)]
@@ -124,7 +125,7 @@ def _needs_column(table: Any) -> ValueError:
 def refuse_table(path: str, blocks: Iterator[bytes], is_named: bool) -> Iterator[bytes]:
     "`blocks`, the text of `path`, unless it is a table. Only a file that `is_named` is judged by its rows."
     with errors_named(path):
-        if table := arrow_table(path):
+        if table := workbook_table(path) or arrow_table(path):
             raise _needs_column(table)
         first = next(blocks, b"")
         lines = first[: 2**16].decode(errors="ignore").split("\n")

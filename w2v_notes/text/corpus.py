@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['HoldsTexts', 'check_sentences', 'FilePart', 'Corpus', 'sentences_of', 'sentences_and_ids', 'split_corpus']
 
-# %% ../../nbs/internals/text/corpus.ipynb #08704f0f
+# %% ../../nbs/internals/text/corpus.ipynb #21c849f5
 import errno
 import os
 import re
@@ -41,6 +41,7 @@ from w2v_notes.tables.columns import (
     refuse_table,
 )
 from ..tables.separated import NO_SEPARATOR, ColumnChoice, check_separator, listed
+from ..tables.workbooks import split_sheet
 from .tokenizers import Tokenizer, as_tokenizer, token_list
 
 # %% ../../nbs/internals/text/corpus.ipynb #7d18ff9e
@@ -101,7 +102,7 @@ def _unless_file_names(sentences: Iterator[Any]) -> Iterator[Any]:
             "sentences. To read the files, pass Paths: [pathlib.Path(name) for name in names]"
         )
 
-# %% ../../nbs/internals/text/corpus.ipynb #1369e651
+# %% ../../nbs/internals/text/corpus.ipynb #5cae76b8
 class FilePart(NamedTuple):
     "A folder, a file, or a range of a file's bytes."
 
@@ -131,7 +132,7 @@ def _files_in(path: str) -> Iterator[str]:
 
 
 def _check_exists(path: str) -> None:
-    if path == "-" or os.path.exists(path):
+    if path == "-" or os.path.exists(split_sheet(path)[0]):
         return
     message = "No such corpus file or folder"
     if "*" in path:
