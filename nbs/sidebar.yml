@@ -128,6 +128,7 @@ website:
             contents:
               - internals/scoring/scores.ipynb
               - internals/scoring/retrieval.ipynb
+              - internals/scoring/decisions.ipynb
           - section: train
             contents:
               - internals/train/options.ipynb
@@ -207,6 +208,8 @@ website:
               - internals/labelling/features.ipynb
               - internals/labelling/labels.ipynb
               - internals/labelling/regression.ipynb
+              - internals/labelling/calibration.ipynb
+              - internals/labelling/weights.ipynb
           - section: cli
             contents:
               - internals/cli/flags.ipynb

@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['Vote', 'TextClassifier']
 
-# %% ../nbs/api/classifier.ipynb #9eb4619b
+# %% ../nbs/api/classifier.ipynb #c3d2ff20
 from collections import Counter, defaultdict
 from copy import copy
 from importlib import import_module
+from itertools import compress
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -18,19 +19,35 @@ from .base.cosine import normalise
 from .base.documenting import documented
 from .base.parallel import map_in_order
 from .base.rows import ResultRows
-from .classification import character_runs, label_probabilities
+from .base.sparse import SparseRows
+from .classification import character_runs, independent_probabilities, label_probabilities
 from .encoder.batches import batches
 from .encoder.scikit import not_fitted
 from .files.native import NativeFile, Packing, load_native, save_native
 from .files.pickles import PicklesPacked
+from .labelling.calibration import HeldOut, learn
 from .labelling.features import Counts, Features, unpack_features
-from .labelling.labels import as_labels, numbered, one_spelling, unpack_labels
-from .labelling.regression import Examples, HeldOut, label_logits, learn
+from w2v_notes.labelling.labels import (
+    as_labels,
+    label_sets,
+    numbered,
+    predicted_sets,
+    true_sets,
+    unpack_labels,
+)
+from .labelling.regression import Examples, label_logits
+from w2v_notes.labelling.weights import (
+    ClassWeight,
+    check_class_weight,
+    example_weights,
+    pack_class_weight,
+    unpack_class_weight,
+)
 from .sentences import SentenceEncoder, encoded, fit_of, pack_encoder, unpack_encoder
 from .text.corpus import check_sentences
 from .text.tokenizers import TokenizerChoice, fold, split_words, text_of, text_or_tokens
 
-# %% ../nbs/api/classifier.ipynb #dd71a17c
+# %% ../nbs/api/classifier.ipynb #9b0b5009
 _VERSION = 2
 _MOST_WEIGHTS = 1 << 26  # Features times labels. Past this, the rarest features are left out.
 _CONSTANT, _VECTOR_SCALE = 0.1, 0.7
@@ -44,6 +61,11 @@ class Vote(NamedTuple):
     weight: float
 
 
+class _Multilabel(NamedTuple):
+    n_texts: int
+    always_has_one: bool  # No training text was without a label.
+
+
 class _Fit(NamedTuple):
     features: Features
     weights: np.ndarray  # A row for each feature, then for the constant, then for each dimension of a vector.
@@ -51,15 +73,29 @@ class _Fit(NamedTuple):
     label_counts: np.ndarray
     encoder: SentenceEncoder | None
     held_out: HeldOut | None
+    multilabel: _Multilabel | None
+
+    @property
+    def n_texts(self) -> int:
+        return self.multilabel.n_texts if self.multilabel else int(self.label_counts.sum())
 
     def probabilities(self, texts: list) -> np.ndarray:
         rows = self.features.rows(Counts(list(map(text_of, texts))))
         dense = _dense(self.encoder, texts)
         logits = label_logits(rows, dense, np.arange(len(texts)), self.weights)
-        probabilities = label_probabilities(logits.astype(float))
+        squash = independent_probabilities if self.multilabel else label_probabilities
+        probabilities = squash(logits.astype(float))
         has_nothing_known = (rows.lengths == 0) & ~dense[:, 1:].any(axis=1)
-        probabilities[has_nothing_known] = self.label_counts / self.label_counts.sum()
+        probabilities[has_nothing_known] = self.label_counts / self.n_texts
         return probabilities
+
+    def chosen(self, probabilities: np.ndarray) -> np.ndarray:
+        "The numbers of the labels that one text's `probabilities` predict, likeliest first."
+        if self.multilabel:
+            likely = np.flatnonzero(probabilities >= 0.5)
+            if len(likely) or not self.multilabel.always_has_one:
+                return likely[np.argsort(-probabilities[likely], kind="stable")]
+        return np.array([probabilities.argmax()])
 
 
 def _listed(texts: Any) -> list:
@@ -72,12 +108,13 @@ def _dense(encoder: SentenceEncoder | None, texts: list) -> np.ndarray:
     return np.hstack([constant, normalise(encoded(encoder, texts))]) if encoder else constant
 
 
-def _check_parameters(encoder: Any, seed: Any) -> None:
+def _check_parameters(encoder: Any, seed: Any, class_weight: Any) -> None:
+    check_class_weight(class_weight)
     if not isinstance(encoder, SentenceEncoder | None):
         raise TypeError(f"encoder must be a SentenceEncoder or None, not {type(encoder).__name__}")
     integer("seed", seed, 0)
 
-# %% ../nbs/api/classifier.ipynb #be93225d
+# %% ../nbs/api/classifier.ipynb #031675a6
 @documented
 class TextClassifier(PicklesPacked):
     """Labels a text by its words, bigrams and character n-grams, and by its vector if given an `encoder`.
@@ -86,52 +123,56 @@ class TextClassifier(PicklesPacked):
         encoder: A `SentenceEncoder` whose vectors are read too. One that is not fitted is fitted on the
             training texts.
         seed: Seeds the order of the examples and the folds. It fixes the result.
+        class_weight: `"balanced"` makes each label count the same in training, however rare it is. A dict
+            gives each label's weight, or 1 if it is missing. A text with several labels gets their mean.
     """
 
     _FORMAT = "classifier", _VERSION
     _PACKED = ("_fit",)
     _fit: _Fit | None = None
-    _score_weights: bool | str | None = None  # What `set_score_request` was given.
+    class_weight: ClassWeight = None
+    # What `set_fit_request` and `set_score_request` were given.
+    _fit_weights: bool | str | None = None
+    _score_weights: bool | str | None = None
 
-    def __init__(self, encoder: SentenceEncoder | None = None, *, seed: int = 0) -> None:
-        _check_parameters(encoder, seed)
-        self.encoder, self.seed = encoder, seed
+    def __init__(
+        self, encoder: SentenceEncoder | None = None, *, seed: int = 0, class_weight: ClassWeight = None
+    ) -> None:
+        _check_parameters(encoder, seed, class_weight)
+        self.encoder, self.seed, self.class_weight = encoder, seed, class_weight
 
-    def fit(self, texts: Any, labels: Any) -> Self:
-        """Learn from `texts`, each with one of the `labels`. An encoder that is not fitted is fitted on them.
+    def fit(self, texts: Any, labels: Any, sample_weight: Any = None) -> Self:
+        """Learn from `texts` and their `labels`. An encoder that is not fitted is fitted on them.
 
         Args:
             texts: Any iterable of strings or token lists, such as a pandas column. They are held in memory.
-            labels: One for each text: all strings, all booleans or all numbers. They keep their type.
+            labels: One for each text, or a list of any number for each. They are all strings, all booleans
+                or all numbers, and keep their type.
+            sample_weight: How much each text counts. None counts them alike, and 0 leaves one out.
         """
-        _check_parameters(self.encoder, self.seed)
+        _check_parameters(self.encoder, self.seed, self.class_weight)
         texts = _listed(texts)
-        classes, class_numbers = numbered(as_labels(labels, len(texts)))
-        counts = Counts(list(map(text_of, texts)))
-        if not len(counts.hashes):
-            raise ValueError("every text is empty, so there is nothing to learn from")
-        features = Features.learn(counts, limit=_MOST_WEIGHTS // len(classes))
+        given = as_labels(labels, len(texts))
+        classes, class_numbers = numbered(given.values)
+        numbers = given.grouped(class_numbers.tolist())
+        weights = example_weights(label_sets(numbers), classes.tolist(), self.class_weight, sample_weight)
 
-        encoder = copy(self.encoder)
-        if encoder and not encoder.__sklearn_is_fitted__():
-            encoder.fit(texts)
-        dense = _dense(encoder, texts)
-        dense[:, 1:] *= _VECTOR_SCALE
-
-        shape = len(features.hashes) + dense.shape[1], len(classes)
-        examples = Examples(features.rows(counts), dense, class_numbers, counts.signatures(), shape)
-        weights, held_out = learn(examples, self.seed)
-        weights[len(features.hashes) + 1 :] *= _VECTOR_SCALE  # So they apply to unit vectors.
-        self._fit = _Fit(features, weights, classes, np.bincount(class_numbers), encoder, held_out)
+        counted = weights > 0
+        texts, sets = list(compress(texts, counted)), label_sets(list(compress(numbers, counted)))
+        multilabel = _Multilabel(len(texts), bool(sets.lengths.all())) if given.are_lists else None
+        self._fit = self._trained(texts, sets, weights[counted], classes, multilabel)
         return self
 
-    def predict(self, texts: Any) -> np.ndarray:
-        """The likeliest label for each of `texts`.
+    def predict(self, texts: Any) -> Any:
+        """An array of each text's likeliest label; or, if it learnt from lists, a list of labels for each.
 
         Args:
             texts: Any iterable of strings or token lists, such as a pandas column.
         """
-        return self._fitted().classes[self.predict_proba(texts).argmax(axis=1)]
+        fit, probabilities = self._fitted(), self.predict_proba(texts)
+        if fit.multilabel:
+            return [fit.classes[fit.chosen(row)].tolist() for row in probabilities]
+        return fit.classes[probabilities.argmax(axis=1)]
 
     def predict_proba(self, texts: Any) -> np.ndarray:
         """A row for each text, with the probability of each label in `classes_`.
@@ -145,20 +186,16 @@ class TextClassifier(PicklesPacked):
         return np.vstack([np.empty((0, len(fit.classes))), *parts])
 
     def score(self, texts: Any, labels: Any, sample_weight: Any = None) -> float:
-        """The share of `texts` whose label it predicts.
+        """The share of `texts` whose label, or whole list of labels, it predicts.
 
         Args:
             texts: Any iterable of strings or token lists, such as a pandas column.
-            labels: The true label of each text.
+            labels: The true label of each text, or the list of them.
             sample_weight: How much each text counts. None counts them alike.
         """
-        predicted = self.predict(texts).tolist()
-        classes, truth = self.classes_.tolist(), as_labels(labels, len(predicted)).tolist()
-        if not truth:
-            raise ValueError("there are no texts to score")
-        if isinstance(truth[0], str) != isinstance(classes[0], str):
-            raise TypeError(f"it learnt labels such as {classes[0]!r}, not such as {truth[0]!r}")
-        is_right = [one == other for one, other in zip(predicted, one_spelling(truth, classes), strict=True)]
+        predicted = predicted_sets(self.predict(texts))
+        truth = true_sets(labels, len(predicted), self.classes_.tolist())
+        is_right = [one == other for one, other in zip(predicted, truth, strict=True)]
         return float(np.average(is_right, weights=sample_weight))
 
     def explain(self, text: Any, label: Any = None) -> ResultRows[Vote]:
@@ -166,12 +203,12 @@ class TextClassifier(PicklesPacked):
 
         Args:
             text: A string or a list of tokens.
-            label: The label to explain. None is the predicted one.
+            label: The label to explain. None is the likeliest one.
         """
         fit, text = self._fitted(), text_or_tokens(text)
         classes = fit.classes.tolist()
         if label is None:
-            [label] = self.predict([text])
+            label = classes[self.predict_proba([text]).argmax()]
         if label not in classes:
             raise KeyError(f"there is no label {label!r:.60}")
         weights = fit.weights[:, classes.index(label)]
@@ -197,7 +234,8 @@ class TextClassifier(PicklesPacked):
         Args:
             path: The file to write. An earlier one is replaced only once the new one is whole.
         """
-        save_native(path, *self._FORMAT, *_pack_fit(self._fitted(), self.seed))
+        arrays, metadata = _pack_fit(self._fitted(), self.seed)
+        save_native(path, *self._FORMAT, arrays, metadata | pack_class_weight(self.class_weight))
 
     @classmethod
     def load(cls, path: PathLike, *, tokenizer: TokenizerChoice | None = None) -> Self:
@@ -209,7 +247,7 @@ class TextClassifier(PicklesPacked):
         """
         file = load_native(path, *cls._FORMAT)
         fit = _unpack_fit(file, tokenizer)
-        self = cls(copy(fit.encoder), seed=file.metadata["seed"])
+        self = cls(copy(fit.encoder), seed=file.metadata["seed"], class_weight=unpack_class_weight(file))
         self._fit = fit
         return self
 
@@ -220,7 +258,7 @@ class TextClassifier(PicklesPacked):
             deep: Whether to include the options of the encoder, with names such as `encoder__weighting`.
         """
         nested = self.encoder.get_params() if deep and self.encoder else {}
-        own = {"encoder": self.encoder, "seed": self.seed}
+        own = {"encoder": self.encoder, "seed": self.seed, "class_weight": self.class_weight}
         return own | {_NESTED + name: value for name, value in nested.items()}
 
     def set_params(self, **parameters: Any) -> Self:
@@ -231,13 +269,23 @@ class TextClassifier(PicklesPacked):
         """
         encoder = parameters.pop("encoder", self.encoder)
         seed = parameters.pop("seed", self.seed)
-        _check_parameters(encoder, seed)
+        class_weight = parameters.pop("class_weight", self.class_weight)
+        _check_parameters(encoder, seed, class_weight)
         for name in parameters:
             choice("a parameter of TextClassifier", name, TextClassifier(encoder).get_params())
         if parameters:
             nested = {name.removeprefix(_NESTED): value for name, value in parameters.items()}
             encoder = copy(encoder).set_params(**nested)
-        self.encoder, self.seed = encoder, seed
+        self.encoder, self.seed, self.class_weight = encoder, seed, class_weight
+        return self
+
+    def set_fit_request(self, *, sample_weight: bool | str | None) -> Self:
+        """Say whether scikit-learn's metadata routing should pass weights to `fit`.
+
+        Args:
+            sample_weight: True to pass them, False not to, or the name that they go by.
+        """
+        self._fit_weights = sample_weight
         return self
 
     def set_score_request(self, *, sample_weight: bool | str | None) -> Self:
@@ -252,18 +300,20 @@ class TextClassifier(PicklesPacked):
     def get_metadata_routing(self) -> Any:
         "What scikit-learn's metadata routing may pass to each method."
         request = import_module("sklearn.utils.metadata_routing").MetadataRequest(owner=type(self).__name__)
+        request.fit.add_request(param="sample_weight", alias=self._fit_weights)
         request.score.add_request(param="sample_weight", alias=self._score_weights)
         return request
 
     def __repr__(self) -> str:
         state = "not fitted"
         if self._fit:
-            state = f"{len(self._fit.classes):,} labels, {self._fit.label_counts.sum():,} examples"
+            state = f"{len(self._fit.classes):,} labels, {self._fit.n_texts:,} examples"
         return f"<TextClassifier: {state}, {'with an' if self.encoder else 'no'} encoder>"
 
     def __sklearn_clone__(self) -> Self:
         "The default would discard the encoder's fit."
-        clone = type(self)(copy(self.encoder), seed=self.seed)
+        clone = type(self)(copy(self.encoder), seed=self.seed, class_weight=self.class_weight)
+        clone.set_fit_request(sample_weight=self._fit_weights)
         return clone.set_score_request(sample_weight=self._score_weights)
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -279,6 +329,34 @@ class TextClassifier(PicklesPacked):
             input_tags=InputTags(two_d_array=False, string=True, allow_nan=True),
         )
 
+    def _trained(
+        self,
+        texts: list,
+        labels: SparseRows,
+        weights: np.ndarray,
+        classes: np.ndarray,
+        multilabel: _Multilabel | None,
+    ) -> _Fit:
+        counts = Counts(list(map(text_of, texts)))
+        if not len(counts.hashes):
+            raise ValueError("every text is empty, so there is nothing to learn from")
+        features = Features.learn(counts, limit=_MOST_WEIGHTS // len(classes))
+
+        encoder = copy(self.encoder)
+        if encoder and not encoder.__sklearn_is_fitted__():
+            encoder.fit(texts)
+        dense = _dense(encoder, texts)
+        dense[:, 1:] *= _VECTOR_SCALE
+
+        shape = len(features.hashes) + dense.shape[1], len(classes)
+        rows, signatures = features.rows(counts), counts.signatures()
+        W, held_out = learn(
+            Examples(rows, dense, labels, weights, signatures, shape, bool(multilabel)), self.seed
+        )
+        W[len(features.hashes) + 1 :] *= _VECTOR_SCALE  # So they apply to unit vectors.
+        label_counts = np.bincount(labels.columns, minlength=len(classes))
+        return _Fit(features, W, classes, label_counts, encoder, held_out, multilabel)
+
     def _fitted(self) -> _Fit:
         if self._fit is None:
             raise not_fitted("this classifier is not fitted: call fit(texts, labels)")
@@ -292,7 +370,7 @@ class TextClassifier(PicklesPacked):
     def _unpack(self, file: NativeFile | None, objects: dict[str, Any]) -> None:
         self._fit = _unpack_fit(file, objects["function"]) if file else None
 
-# %% ../nbs/api/classifier.ipynb #cf50be03
+# %% ../nbs/api/classifier.ipynb #b9a260a8
 def _word_effects(text: str, features: Features, weights: np.ndarray) -> dict[str, float]:
     "What each word and bigram adds to a logit. An n-gram's part is shared among the words that have it."
     words_with = defaultdict(list)
@@ -320,6 +398,8 @@ def _pack_fit(fit: _Fit, seed: int) -> Packing:
     arrays["label_counts"] = fit.label_counts.astype(np.int64)
     metadata["seed"] = int(seed)
     metadata["held_out"] = list(fit.held_out) if fit.held_out else None
+    if fit.multilabel:
+        metadata["multilabel"] = list(fit.multilabel)
     if fit.classes.dtype == object:
         metadata["labels"] = fit.classes.tolist()
     else:
@@ -333,7 +413,22 @@ def _unpack_fit(file: NativeFile, tokenizer: Any) -> _Fit:
     n_dense = 1 + (fit_of(encoder).matrix.shape[1] if encoder else 0)
     features, weights = unpack_features(file, n_dense, len(classes))
     label_counts = file.array("label_counts", np.int64, len(classes))
-    match file.metadata:
-        case {"seed": int(), "held_out": None | [float(), float(), int()] as held_out}:
-            return _Fit(features, weights, classes, label_counts, encoder, held_out and HeldOut(*held_out))
+    match {"multilabel": None} | file.metadata:
+        case {
+            "seed": int(),
+            "held_out": None | [float(), float(), int()] as held_out,
+            "multilabel": None | [int(), bool()] as multilabel,
+        }:
+            extras = held_out and HeldOut(*held_out), multilabel and _Multilabel(*multilabel)
+            return _Fit(features, weights, classes, label_counts, encoder, *extras)
     raise file.damaged("its settings are unusable")
+
+# %% ../nbs/api/classifier.ipynb #a88df60f
+def predicted_numbers(classifier: TextClassifier, probabilities: np.ndarray) -> list[int]:
+    "Internal: the places in `classes_` of the labels that one text's `probabilities` predict."
+    return classifier._fitted().chosen(probabilities).tolist()
+
+
+def is_multilabel(classifier: TextClassifier) -> bool:
+    "Internal: whether it learnt from lists of labels."
+    return bool(classifier._fitted().multilabel)

@@ -13,7 +13,7 @@ from typing import Any
 
 from .base.checks import deferred
 
-# %% ../nbs/internals/migrations.ipynb #fc2ff09a
+# %% ../nbs/internals/migrations.ipynb #03cdfb61
 _ROWS = {"Hit": "search:Hit", **{name: f"encoder.coverage:{name}" for name in ("WordWeight", "Coverage")}}
 _SCORES = {name: f"scoring.scores:{name}" for name in ("Accuracy", "Correlation")}
 _MOVED = {
@@ -35,7 +35,7 @@ _MOVED = {
     "results.rows": {"ResultRows": "base.rows:ResultRows", "Duplicate": "search:Duplicate", **_ROWS},
     "results.scores": _SCORES,
     "index.ranking": {"Reason": "ranking.reasons:Reason"},
-    "labelling.votes": {"HeldOut": "labelling.regression:HeldOut"},
+    "labelling.votes": {"HeldOut": "labelling.calibration:HeldOut"},
 }
 
 

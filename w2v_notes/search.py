@@ -104,7 +104,7 @@ def _close_vectors(contents: Contents, threshold: float) -> list[tuple[int, int,
     pairs = close_pairs([segment.rows for segment in contents.segments], contents.live, threshold)
     return [(places[first], places[second], score) for first, second, score in pairs]
 
-# %% ../nbs/api/search.ipynb #c990ee62
+# %% ../nbs/api/search.ipynb #d64faabe
 @documented
 class SentenceIndex(PicklesPacked, HoldsTexts):
     """Texts, searched by their words. With an `encoder`, whose present fit it keeps, by their vectors too.
@@ -290,6 +290,7 @@ class SentenceIndex(PicklesPacked, HoldsTexts):
         texts: Any,
         topn: int = 1,
         *,
+        one_to_one: bool = False,
         min_score: float = 0,
         column: Columns | None = None,
         encoding: str | None = None,
@@ -302,13 +303,20 @@ class SentenceIndex(PicklesPacked, HoldsTexts):
             texts: Any iterable of strings or token lists, such as a list, an open file or a pandas column.
                 None and NaN are empty sentences. With `column`, a table.
             topn: The most matches to give for each text.
+            one_to_one: Gives each text on either side one partner, or none. Two texts are partners if each
+                is the other's best match.
             min_score: Leaves out matches with a lower score.
         """
         topn, min_score = integer("topn", topn), number("min_score", min_score, 0, 1)
         others = list(map(text_of, sentences_of(texts, column, encoding, separator)))
         contents = self._store.contents
         ids, own_texts = contents.live_entries
-        rankings = contents.matcher.match(others, topn, min_score, flag("progress", progress))
+        if not flag("one_to_one", one_to_one):
+            rankings = contents.matcher.match(others, topn, min_score, flag("progress", progress))
+        elif topn == 1:
+            rankings = contents.matcher.match_one_to_one(others, min_score, flag("progress", progress))
+        else:
+            raise ValueError("one_to_one=True gives each text at most one match, so leave out topn=")
         return [
             ResultRows(Hit(ids[row], own_texts[row], score) for row, score in zip(*ranking, strict=True))
             for ranking in rankings

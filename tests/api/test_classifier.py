@@ -21,8 +21,10 @@ from topic_corpus import small_model, topic_lines
 
 from w2v_notes import SentenceEncoder, TextClassifier, WordVectors, classification
 from w2v_notes.files.native import load_native, save_native
+from w2v_notes.labelling.calibration import best_factor
 from w2v_notes.labelling.features import NGRAM_SCALE, Counts, Features, feature_hashes
-from w2v_notes.labelling.regression import Examples, best_factor
+from w2v_notes.labelling.labels import label_sets
+from w2v_notes.labelling.regression import Examples
 
 TEXTS = topic_lines(90, topics=range(3))
 LABELS = [text[:2] for text in TEXTS]
@@ -63,7 +65,8 @@ def test_calibration_is_the_chapters():
     logits = rng.normal(size=(500, 3))
     labels = (0.6 * logits + rng.gumbel(size=logits.shape)).argmax(axis=1)
     expected = classification.calibration_factor(logits, labels)
-    assert 0.45 < expected < 0.75 and best_factor(logits, labels) == pytest.approx(expected, rel=0.02)
+    assert 0.45 < expected < 0.75
+    assert best_factor(logits, np.eye(3)[labels], np.ones(500)) == pytest.approx(expected, rel=0.02)
 
 
 def test_a_vector_counts_in_predicting_as_it_did_in_training():
@@ -122,7 +125,10 @@ def test_the_kernel_takes_the_chapters_steps():
     dense, labels = np.random.default_rng(0).random((20, 2), np.float32), np.arange(20) % 3
     Z = np.zeros((20, 50))
     Z[np.repeat(np.arange(20), np.diff(rows.starts)), rows.columns] = rows.values
-    W = Examples(rows, dense, labels, counts.signatures(), (52, 3)).train(np.arange(20), seed=4)
+    examples = Examples(
+        rows, dense, label_sets(labels[:, None].tolist()), np.ones(20), counts.signatures(), (52, 3)
+    )
+    W = examples.train(np.arange(20), seed=4)
     assert len(features.idf) == 51 and abs(W).max() > 1
     assert_allclose(W, classification.train_labels(np.hstack([Z, dense]), labels, seed=4), atol=1e-2)
 
@@ -188,8 +194,8 @@ def test_rare_labels_and_empty_texts_work():
         (["a", "b"], ["x", None], "position 1 has no label"),
         (["a", "b"], pd.Series([np.nan, 1]), "position 0 has no label"),
         (["a", "b"], ["x", " "], "position 1 has no label"),
-        (["a", "b"], [["x", "y"], ["x"]], "one label"),
-        (["a", "b"], np.eye(2), "one label"),
+        (["a", "b"], [["x", "y"], "x"], "one label, or all a list"),
+        (["a", "b"], np.eye(2), "matrix of 0 and 1"),
         (["a", "b"], ["1", 1], "int and str"),
         (["a", "b"], "xy", "must be a list"),
         ("ab", ["x", "y"], "put it in a list"),
@@ -261,10 +267,8 @@ def test_the_commands(tmp_path, monkeypatch):
     assert [row["label"] for row in rows] == [LABELS[0], None, LABELS[1]]
     assert len(ok("predict one t.csv --column text --csv --explain").splitlines()) == 92
     for flags, stdin, problem in [
-        ("", "__label__a x\n__label__a __label__b y", "line 2 has several labels"),
         ("", "text,team\nx,a", "--label-column"),
-        ("--column text --label-column team", "text,team\nx,a\ny,", "line 3: each text takes one label"),
-        ("--column text --label-column team", '{"text": "x", "team": ["a", "b"]}', "several"),
+        ("--column text --label-column team", "text,team\nx,a\ny,", "line 3: this text has no label"),
         ("", "__label__a x", "only 'a'"),
     ]:
         assert problem in error(f"classify - -o one {flags}", stdin.encode())
@@ -282,5 +286,7 @@ def test_the_command_takes_a_label_in_one_spelling(tmp_path, monkeypatch):
 
 def test_a_few_right_answers_do_not_make_it_certain():
     logits, labels = np.tile([2.0, 0], (8, 1)), np.zeros(8, int)
-    top = classification.label_probabilities(best_factor(logits, labels) * logits[0])[0]
+    top = classification.label_probabilities(best_factor(logits, np.eye(2)[labels], np.ones(8)) * logits[0])[
+        0
+    ]
     assert top == pytest.approx(0.95, abs=0.005)  # A tenth of the truth is spread over both labels.

@@ -4,7 +4,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from w2v_notes import SentenceIndex
 from w2v_notes.bm25 import terms
 from w2v_notes.matching import matcher
-from w2v_notes.sameness import match_score, tfidf_cosines
+from w2v_notes.sameness import duplicate_key, match_score, mutual_best, tfidf_cosines
 
 WORDS = "mug Mugs blue 300ml 30ml café tea-pot 학교 x".split()
 TEXTS = st.lists(
@@ -147,3 +147,26 @@ def test_a_copy_points_to_the_earliest_text_that_it_repeats():
     texts = [LONG + "paid", LONG + "unpaid", LONG + "unpaid", "other words", "Other words!"]
     pairs = SentenceIndex().add(texts).duplicates(threshold=0.8)
     assert sorted(pairs) == [(0, 1, 0.94), (0, 2, 0.94), (3, 4, 1.0)]
+
+
+@settings(max_examples=40)
+@given(TEXTS, TEXTS)
+def test_one_to_one_gives_the_chapters_mutual_best_matches(held, others):
+    held, others = (list({duplicate_key(text): text for text in texts}.values()) for texts in (held, others))
+    scores = tfidf_cosines(others + held)[: len(others), len(others) :]
+    for side in (scores, scores.T):
+        assume((np.sum(side > side.max(axis=0) - 1e-5, axis=0)[side.any(axis=0)] == 1).all())  # No ties.
+    found = SentenceIndex().add(held).match(others, one_to_one=True)
+    assert [(at, hit.id) for at, hits in enumerate(found) for hit in hits] == mutual_best(scores)
+
+
+def test_one_to_one_pairs_copies_in_order_and_leaves_the_spare_ones():
+    index = SentenceIndex().add(["Blue mug", "blue mug", "tea pot 1", "", "plate"])
+    found = index.match(
+        ["blue mugs", "Blue mugs", "blue mugs!", "", "tea pot 2", "tea pot 1"], one_to_one=True
+    )
+    assert [[hit.id for hit in hits] for hits in found] == [[0], [1], [], [], [], [2]]
+    assert index.match(["blue mugs"], one_to_one=True, min_score=0.95) == [[]]
+    assert SentenceIndex().match(["mug"], one_to_one=True) == [[]] and index.match([], one_to_one=True) == []
+    with pytest.raises(ValueError, match="topn"):
+        index.match(["mug"], 2, one_to_one=True)

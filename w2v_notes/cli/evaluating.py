@@ -5,20 +5,24 @@
 # %% auto #0
 __all__ = ['evaluate']
 
-# %% ../../nbs/internals/cli/evaluating.ipynb #90c8d8b3
+# %% ../../nbs/internals/cli/evaluating.ipynb #28ce9703
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
 from ..base.checks import integer
+from ..classifier import TextClassifier
 from .console import print_json, print_line, print_records, printable
 from .flags import ENCODER_FLAGS, flag_for, given
 from .inputs import open_vectors_beside_text, saved_kind
+from .labelling import read_examples
 from .searching import open_index
 from .sentence_commands import open_encoder
 from ..evaluation import analogies, retrieval, sts, word_similarity
 from ..files.benchmarks import read_analogies, read_sentence_pairs, read_word_pairs
+from ..labelling.labels import predicted_sets, true_sets
+from ..scoring.decisions import ClassificationScore, LabelScore, classification_score
 from ..scoring.retrieval import SearchScore
 from ..scoring.scores import Accuracy, Correlation
 from ..vectors import WordVectors
@@ -84,7 +88,7 @@ def _scores(args: Namespace) -> Iterator[tuple[str, str, Any]]:
         except ValueError as error:
             raise ValueError(f"scoring {path}: {error}") from None
 
-# %% ../../nbs/internals/cli/evaluating.ipynb #75e4ebc1
+# %% ../../nbs/internals/cli/evaluating.ipynb #a502f497
 def _as_json(score: Accuracy | Correlation | SearchScore) -> dict[str, Any]:
     if isinstance(score, SearchScore):
         return score._asdict()
@@ -99,7 +103,37 @@ def _as_json(score: Accuracy | Correlation | SearchScore) -> dict[str, Any]:
     return shown | {"sections": sections} if sections else shown
 
 
+def _classifier_score(args: Namespace) -> ClassificationScore:
+    if not args.examples or args.query_file or any(getattr(args, task) for task in _READERS):
+        raise ValueError("a classifier is scored on labelled texts alone, so name their file after it")
+    classifier = TextClassifier.load(args.vectors)
+    texts, lists = read_examples(args.examples, args)
+    # A file's labels are text, and a classifier that was made in Python may have numbers or booleans.
+    classes = list(map(str, classifier.classes_.tolist()))
+    by_case = {label.casefold(): label for label in classes} | {label: label for label in classes}
+    respelt = [[by_case.get(label) or by_case.get(label.casefold(), label) for label in own] for own in lists]
+    predicted = [set(map(str, own)) for own in predicted_sets(classifier.predict(texts))]
+    return classification_score(true_sets(respelt, len(texts), classes), predicted)
+
+
+def _evaluate_classifier(args: Namespace) -> None:
+    score = _classifier_score(args)
+    if args.json:
+        tables = {name: [row._asdict() for row in getattr(score, name)] for name in ("labels", "confusions")}
+        print_json([{"task": "classification", "file": args.examples[0], **score._asdict(), **tables}])
+    elif args.csv:
+        print_records(args, LabelScore._fields, score.labels)
+    else:
+        for line in repr(score).split("\n"):
+            print_line(printable(line))
+
+
 def evaluate(args: Namespace) -> None:
+    if saved_kind(args) == "classifier":
+        _evaluate_classifier(args)
+        return
+    if args.examples or given(args, ("label_column", "label_separator")):
+        raise ValueError("labelled texts score a classifier, so give one before them")
     _check_flags(args)
     if args.json:
         print_json([{"task": task, "file": path, **_as_json(score)} for task, path, score in _scores(args)])

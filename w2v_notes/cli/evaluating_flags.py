@@ -5,9 +5,8 @@
 # %% auto #0
 __all__ = ['COMMANDS']
 
-# %% ../../nbs/internals/cli/evaluating_flags.ipynb #9e057bce
+# %% ../../nbs/internals/cli/evaluating_flags.ipynb #13021832
 from w2v_notes.cli.arguments import (
-    ANY_SAVED,
     COLUMN,
     ENCODER,
     ENCODING,
@@ -18,12 +17,23 @@ from w2v_notes.cli.arguments import (
     column,
     input_file,
     input_files,
+    text_files,
+    vectors_file,
     whole_number,
 )
+from .labelling_flags import LABEL_COLUMN, LABEL_SEPARATOR
 
-# %% ../../nbs/internals/cli/evaluating_flags.ipynb #0179bc94
+# %% ../../nbs/internals/cli/evaluating_flags.ipynb #ff6ce327
 _EVALUATE = [
-    ANY_SAVED,
+    vectors_file(help="word vectors, or a saved model, encoder, index or classifier"),
+    text_files(
+        "examples",
+        nargs="*",
+        default=[],
+        metavar="EXAMPLES",
+        help="for a classifier, labelled texts as for classify",
+    ),
+    *(LABEL_COLUMN, LABEL_SEPARATOR),
     input_files("--word-pairs", help="lines of two words and a score"),
     input_files("--analogies", help="lines of four words, under ': section' lines"),
     input_files("--sts", help="lines of two sentences and a score"),
@@ -38,7 +48,7 @@ _EVALUATE = [
 COMMANDS = [
     Command(
         "evaluate",
-        "score vectors on benchmarks, or an index on judged queries",
+        "score vectors, an index or a classifier against known answers",
         "evaluating:evaluate",
         _EVALUATE,
     )

@@ -32,7 +32,7 @@ def duplicates(args: Namespace) -> None:
     rows = [(*pair, texts[pair.first_id], texts[pair.second_id]) for pair in pairs]
     print_records(args, ("first_id", "second_id", "score", "first_text", "second_text"), rows)
 
-# %% ../../nbs/internals/cli/pairing.ipynb #0cd3b80a
+# %% ../../nbs/internals/cli/pairing.ipynb #d961e209
 def _flags_for_theirs(args: Namespace) -> Namespace:
     "`args`, with the second list's own columns in place of the first's."
     theirs = Namespace(**vars(args))
@@ -48,7 +48,9 @@ def match(args: Namespace) -> None:
     theirs = _as_index(args.theirs, _flags_for_theirs(args))
     entries = entries_of(ours, ours)
     texts = [text for _, text in entries]
-    found = theirs.match(texts, args.topn, min_score=args.min_score, progress=not args.quiet)
+    found = theirs.match(
+        texts, args.topn, one_to_one=args.one_to_one, min_score=args.min_score, progress=not args.quiet
+    )
 
     rows: list[tuple[Any, ...]] = []
     for (own_id, text), hits in zip(entries, found, strict=True):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['COMMANDS']
 
-# %% ../../nbs/internals/cli/pairing_flags.ipynb #03dd4d97
+# %% ../../nbs/internals/cli/pairing_flags.ipynb #c0b182df
 from functools import partial
 
 from w2v_notes.cli.arguments import (
@@ -18,16 +18,18 @@ from w2v_notes.cli.arguments import (
     argument,
     column,
     input_file,
+    switch,
     topn,
 )
 
-# %% ../../nbs/internals/cli/pairing_flags.ipynb #730963b2
+# %% ../../nbs/internals/cli/pairing_flags.ipynb #1882cfc1
 _texts = partial(input_file, help="a table, a file of lines, or an index")
 _ROW_IDS = column("--id-column", help="read each row's id from this column; by default, rows count from 0")
 _MATCH = [
     _texts("ours", metavar="A"),
     _texts("theirs", metavar="B", help="the same, in which to find each text of A"),
     topn(default=1),
+    switch("--one-to-one", help="pair two texts only if each is the other's best match"),
     argument("--min-score", type=float, default=0, metavar="X", help="leave out matches with a lower score"),
     *(COLUMN, _ROW_IDS),
     column("--other-column", action="append", help="B's, if it differs from --column"),

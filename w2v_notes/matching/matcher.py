@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['Matcher']
 
-# %% ../../nbs/internals/matching/matcher.ipynb #91d4f541
+# %% ../../nbs/internals/matching/matcher.ipynb #d40645d6
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -43,7 +43,7 @@ def _duplicates_first(duplicates: list[int], nearest: Ranking, topn: int) -> Ran
         scores.setdefault(row, _near_copy_score(cosine))
     return list(scores)[:topn], list(scores.values())[:topn]
 
-# %% ../../nbs/internals/matching/matcher.ipynb #83af1987
+# %% ../../nbs/internals/matching/matcher.ipynb #c97c4bfe
 class Matcher:
     "Finds matches and duplicates among `texts`, which it numbers from 0."
 
@@ -64,22 +64,53 @@ class Matcher:
 
     def match(self, others: list[str], topn: int, min_score: float, progress: bool) -> list[Ranking]:
         "For each of `others`, the `topn` best of the texts."
+        return self._rank(others, range(len(others)), topn, min_score, progress)
+
+    def _rank(
+        self, others: list[str], asked: Sequence[int], topn: int, min_score: float, progress: bool
+    ) -> list[Ranking]:
+        "`match` for those of `others` that are `asked`. All of them count in the idf."
         topn = min(topn, len(self.texts))
-        duplicates = [self._rows_by_key.get(duplicate_key(text), [])[:topn] for text in others]
-        unfinished = np.flatnonzero([len(rows) < topn for rows in duplicates])
+        duplicates = {at: self._rows_by_key.get(duplicate_key(others[at]), [])[:topn] for at in asked}
+        unfinished = np.array([at for at, rows in duplicates.items() if len(rows) < topn], np.int64)
         nearest: dict[int, Ranking] = {}
         if len(unfinished) and min_score <= NEAR_COPY_CEILING:
-            held, asked = self._counted.weighed_with(others)
+            held, unit_rows = self._counted.weighed_with(others)
 
             def search(batch: np.ndarray) -> list[Ranking]:
                 best = Best(len(batch), topn, min_score - ROUNDING)
-                find_best(held, asked, batch, (best.scores, best.rows))
+                find_best(held, unit_rows, batch, (best.scores, best.rows))
                 return best.rankings()
 
             nearest = dict(_in_batches(search, unfinished, "Matching", progress))
-        return [
-            _duplicates_first(rows, nearest.get(at, ([], [])), topn) for at, rows in enumerate(duplicates)
-        ]
+        return [_duplicates_first(rows, nearest.get(at, ([], [])), topn) for at, rows in duplicates.items()]
+
+    def match_one_to_one(self, others: list[str], min_score: float, progress: bool) -> list[Ranking]:
+        "For each of `others`, a text or none: chapter 17b's `mutual_best`, with copies paired in order."
+        theirs = Matcher(others)
+        groups = {rows[0]: rows for rows in theirs._rows_by_key.values()}
+        forward = self._best(theirs, list(groups), min_score, progress)
+        backward = theirs._best(self, sorted({row for row, _ in forward.values()}), 0, progress)
+
+        found: list[Ranking] = [([], []) for _ in others]
+        own_groups = {rows[0]: rows for rows in self._rows_by_key.values()}
+        for first, (row, score) in forward.items():
+            if row in backward and backward[row][0] == first:
+                for other, partner in zip(groups[first], own_groups.get(row, [row]), strict=False):
+                    found[other] = [partner], [score]
+        return found
+
+    def _best(
+        self, asking: "Matcher", rows: list[int], min_score: float, progress: bool
+    ) -> dict[int, tuple[int, float]]:
+        "The first copy of the best text for each of these `rows` of `asking` that has one, and its score."
+        rankings = self._rank(asking.texts, rows, 1, min_score, progress)
+        best = {}
+        for row, (found, scores) in zip(rows, rankings, strict=True):
+            if found:
+                copies = self._rows_by_key.get(duplicate_key(self.texts[found[0]]), found)
+                best[row] = copies[0], scores[0]
+        return best
 
     def duplicates(self, threshold: float, progress: bool) -> list[tuple[int, int, float]]:
         "For each text that repeats an earlier one: the earliest such row, its own row, and their score."
