@@ -24,6 +24,7 @@ format:
     html-math-method: mathml
     filters: [site/mathml.lua]
     css: site/styles.css
+    include-after-body: site/search.html
     format-links: false
     lang: en-GB
     toc: true

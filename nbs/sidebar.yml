@@ -2,6 +2,7 @@ website:
   sidebar:
     contents:
       - { href: index.ipynb, text: Overview }
+      - { href: korean_guide.ipynb, text: 한국어 안내 }
       - section: Tutorial
         contents:
           - { href: 00_tour.ipynb, text: The whole story }
@@ -14,7 +15,6 @@ website:
           - { href: 07_training.ipynb, text: '7\. Training' }
           - { href: 08_word_vectors.ipynb, text: '8\. Word vectors' }
           - { href: 09_sif_derivation.ipynb, text: '9\. Deriving SIF' }
-          - { href: 09b_sif_audit.ipynb, text: '9b. Auditing SIF' }
           - { href: 10_sentence_embeddings.ipynb, text: '10\. Sentence embeddings' }
           - { href: 11_evaluation.ipynb, text: '11\. Evaluation' }
       - section: Beyond the notes
@@ -28,6 +28,8 @@ website:
           - { href: 17b_matching.ipynb, text: '17b. Matching and duplicates' }
           - { href: 18_classification.ipynb, text: '18\. Labelling text' }
           - { href: 19_passage_vectors.ipynb, text: '19\. Vectors for passages' }
+          - { href: 20_language_model.ipynb, text: '20\. A language model' }
+          - { href: 09b_sif_audit.ipynb, text: 'Appendix: auditing SIF' }
       - section: Manual
         contents:
           - manual/cli.ipynb
@@ -178,6 +180,7 @@ website:
               - internals/pretrained/static_models.ipynb
               - internals/pretrained/teachers.ipynb
               - internals/pretrained/spans.ipynb
+              - internals/pretrained/conjugate_gradients.ipynb
               - internals/pretrained/distilling.ipynb
           - section: index
             contents:
@@ -243,6 +246,7 @@ website:
               - internals/tutorial/helpers.ipynb
               - internals/tutorial/figures.ipynb
               - internals/tutorial/sliders.ipynb
+              - internals/tutorial/explorer.ipynb
               - internals/tutorial/exercises.ipynb
               - internals/tutorial/example.ipynb
               - internals/tutorial/ladder.ipynb

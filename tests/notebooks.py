@@ -14,6 +14,7 @@ from pathlib import Path
 from unittest import mock
 
 from folders import NOTEBOOKS, ROOT
+from threadpoolctl import threadpool_limits
 
 NAMES = sorted(
     path.relative_to(NOTEBOOKS).as_posix()
@@ -68,6 +69,7 @@ def _run_here(path, folder):
     from nbdev.test import test_nb
 
     os.chdir(folder)
+    threadpool_limits(1, "blas")  # Idle BLAS threads would spin on the cores that other tests need.
     with redirect_stderr(errors := StringIO()), mock.patch("sys.__stderr__", errors):
         return test_nb(path, basepath=folder, save=True)[0], errors.getvalue()
 

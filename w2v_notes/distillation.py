@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['count_matrix', 'ridge_loss', 'ridge_table', 'conjugate_gradients']
 
-# %% ../nbs/16_distillation.ipynb #fbdbfcf1
-from collections.abc import Callable, Sequence
+# %% ../nbs/16_distillation.ipynb #2577630a
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -28,15 +28,21 @@ def ridge_table(C: np.ndarray, Y: np.ndarray, prior: np.ndarray, penalty: float)
     "The table that minimises `ridge_loss`."
     return prior + np.linalg.solve(C.T @ C + penalty * np.eye(len(prior)), C.T @ (Y - C @ prior))
 
-# %% ../nbs/16_distillation.ipynb #8afc35c7
+# %% ../nbs/internals/pretrained/conjugate_gradients.ipynb #abd7d13e
+from collections.abc import Callable
+
+# %% ../nbs/internals/pretrained/conjugate_gradients.ipynb #9fd9e462
 def conjugate_gradients(times_A: Callable[[np.ndarray], np.ndarray], B: np.ndarray, steps: int) -> np.ndarray:
     "Approach the solution of AΔ = B, for a symmetric, positive definite A."
-    solution, downhill, direction = np.zeros_like(B), B, B
+    solution = np.zeros_like(B)
+    residual = direction = B
     for _ in range(steps):
-        if not (steepness := np.vdot(downhill, downhill)):
+        squared_norm = np.vdot(residual, residual)
+        if squared_norm == 0:
             break
         curved = times_A(direction)
-        distance = steepness / np.vdot(direction, curved)
-        solution, downhill = solution + distance * direction, downhill - distance * curved
-        direction = downhill + np.vdot(downhill, downhill) / steepness * direction
+        distance = squared_norm / np.vdot(direction, curved)
+        solution = solution + distance * direction
+        residual = residual - distance * curved
+        direction = residual + np.vdot(residual, residual) / squared_norm * direction
     return solution

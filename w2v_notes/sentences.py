@@ -107,7 +107,7 @@ def _check_parameters(parameters: dict[str, Any]) -> EncoderOptions:
 # %% ../nbs/api/sentences.ipynb #6177d5ad
 @documented
 class SentenceEncoder(PicklesPacked):
-    """Turns each sentence into the weighted mean of its words' vectors, less what all sentences share.
+    """Turns each sentence into the weighted mean of its words' vectors, minus what all sentences share.
 
     Args:
         vectors: `WordVectors`, trained here or loaded from a GloVe, word2vec or fastText file. They are

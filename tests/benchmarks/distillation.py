@@ -1,6 +1,7 @@
 """The quality and time of distilling, and the speed of a static model beside model2vec.
 
     python tests/benchmarks/distillation.py quality DATA CORPUS
+    python tests/benchmarks/distillation.py prior DATA CORPUS
     python tests/benchmarks/distillation.py speed DATA
 
 DATA is laid out as for sentence_quality.py, and CORPUS is general text, a paragraph to a line.
@@ -21,10 +22,13 @@ from model2vec import StaticModel
 from sentence_quality import both_sides
 
 from w2v_notes import SentenceEncoder
+from w2v_notes.base.cosine import unit
 from w2v_notes.evaluation import sts
 from w2v_notes.files.benchmarks import read_sentence_pairs
+from w2v_notes.pretrained.distilling import first_guess, token_frequencies
 from w2v_notes.pretrained.spans import sample_spans
 from w2v_notes.pretrained.teachers import as_teacher
+from w2v_notes.text.lookup import TokenRows
 
 TEACHER, GENERAL_SPANS = "Xenova/all-MiniLM-L6-v2", 100_000
 
@@ -76,6 +80,24 @@ def measure_quality(data, corpus):
     record("distillation", {"quality": quality, "training_sentences": len(training), "peak_mb": peak})
 
 
+def measure_prior(data, corpus):
+    """The table that the fit starts from, with its tokens counted in the same Wikipedia spans."""
+    teacher = as_teacher(TEACHER, 2)
+    spellings = teacher.tokenizer.spellings()
+    rows = TokenRows(teacher.tokenizer.vocabulary(), teacher.tokenizer)
+    with corpus.open(encoding="utf-8") as lines:
+        ids, _, _ = rows.known(sample_spans(lines, GENERAL_SPANS, seed=0))
+    frequencies = token_frequencies(np.bincount(ids, minlength=len(spellings)))
+    table = first_guess(spellings, unit(teacher.embed(spellings)), frequencies)
+
+    def transform(sentences):
+        ids, offsets, _ = rows.known(sentences)
+        return np.array([table[each].sum(axis=0) for each in np.split(ids, offsets[1:-1])])
+
+    found = scores(SimpleNamespace(transform=transform), data)
+    record("distillation", {"baselines": {"The prior alone": found}})
+
+
 def measure_speed(data, count=1_000_000):
     training = both_sides(pairs(data, "stsb/train"))
     sentences = list(islice(cycle(training), count))
@@ -94,10 +116,11 @@ def measure_speed(data, count=1_000_000):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("what", choices=["quality", "speed"])
+    parser.add_argument("what", choices=["quality", "prior", "speed"])
     parser.add_argument("paths", type=Path, nargs="+")
     arguments = parser.parse_args()
-    {"quality": measure_quality, "speed": measure_speed}[arguments.what](*arguments.paths)
+    measures = {"quality": measure_quality, "prior": measure_prior, "speed": measure_speed}
+    measures[arguments.what](*arguments.paths)
 
 
 if __name__ == "__main__":

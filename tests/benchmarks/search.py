@@ -12,6 +12,7 @@ import time
 import tracemalloc
 import warnings
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from harness import interleave, record
@@ -70,8 +71,12 @@ def measure_quality(data, corpus):
                 thresholds[label] = answered_right(indexes[label][0], queries, judged, off_topic)
         indexes["LSA"] = [AnyVectors(lsa(texts), texts, ids)]
         indexes["all-MiniLM-L6-v2"] = [AnyVectors(minilm(), texts, ids)]
-        for label, some in indexes.items():
-            runs = [retrieval(index, queries, judged) for index in some]
+        results = {
+            label: [retrieval(each, queries, judged) for each in some] for label, some in indexes.items()
+        }
+        with mock.patch("w2v_notes.ranking.queries.WORD_VECTOR_TRUST", 1):
+            results["SIF at full weight"] = [retrieval(*indexes["word2vec and SIF"], queries, judged)]
+        for label, runs in results.items():
             for by in runs[0]:
                 mean = np.mean([run[by].ndcg for run in runs])
                 ndcg.setdefault(label, {}).setdefault(by, {})[name] = round(100 * mean, 1)

@@ -9,6 +9,7 @@ import pytest
 from browser import drive_by_keyboard, drive_by_touch, needs_chromium, new_page
 from folders import ROOT
 from notebooks import CHAPTERS, NAMES, slider_count
+from playwright.sync_api import expect
 
 SITE = ROOT / "_docs"
 pytestmark = [
@@ -63,8 +64,8 @@ def page_of(name):
     return re.sub(r"^\d+[a-z]?_", "", name).replace(".ipynb", ".html")
 
 
-@pytest.mark.parametrize("width", [1366, 390], ids=["desktop", "phone"])
-def test_every_page_fits_and_needs_no_other_host(page, address, width):
+@pytest.mark.parametrize("half", [0, 1])  # So that two processes can share the pages.
+def test_every_page_fits_a_desktop_and_a_phone_and_needs_no_other_host(page, address, half):
     faults = []
 
     def refuse(route):
@@ -73,10 +74,11 @@ def test_every_page_fits_and_needs_no_other_host(page, address, width):
 
     page.route(lambda url: not url.startswith(address), refuse)
     page.on("pageerror", lambda error: faults.append(f"{page.url}: {error}"))
-    page.set_viewport_size({"width": width, "height": 900})
-    for path in sorted(SITE.rglob("*.html")):
+    for path in sorted(SITE.rglob("*.html"))[half::2]:
         page.goto(address + path.relative_to(SITE).as_posix())
-        faults += [f"{page.url}: {fault}" for fault in page.evaluate(LAYOUT_FAULTS)]
+        for width in (390, 1366):
+            page.set_viewport_size({"width": width, "height": 900})
+            faults += [f"{page.url} at {width}: {fault}" for fault in page.evaluate(LAYOUT_FAULTS)]
     assert faults == []
 
 
@@ -89,6 +91,13 @@ def test_every_slider_works_on_a_phone_by_keyboard_and_by_touch(name):
         for figure in figures:
             drive_by_touch(figure)
             drive_by_keyboard(figure)
+
+
+def test_the_tour_answers_a_typed_word_with_no_network():
+    with new_page(viewport={"width": 390, "height": 800}, offline=True) as page:
+        page.goto((SITE / "tour.html").as_uri())
+        page.get_by_label("word", exact=True).fill("Wheat")
+        expect(page.locator(".explorer b").first).to_contain_text("corn")
 
 
 def test_without_scripts_every_figure_shows_with_its_alt_text(address):
@@ -112,6 +121,12 @@ def test_without_scripts_every_figure_shows_with_its_alt_text(address):
         ("save a model", "api/word2vec"),
         ("load GloVe", "api/vectors"),
         ("most_similar", "api/vectors"),
+        # No page holds these as a phrase.
+        ("classify text", "api/classifier"),
+        ("load a model", "api/word2vec"),
+        ("Taylor approximation", "sif_derivation"),
+        ("perplexity of attention", "language_model"),
+        ("변곡점 최댓값", "korean_guide"),
     ],
 )
 def test_search_finds_the_users_page_first(page, address, query, first):

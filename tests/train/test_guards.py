@@ -33,11 +33,12 @@ def test_equal_counts_train_at_every_vocabulary_size(exponent):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("sample", "window"), [(1e-3, 5), (0, 5), (0, 15)])
-def test_a_long_run_of_one_word_does_not_blow_its_vector_up(addresses, sample, window):
-    model = Word2Vec(sample=sample, window=window, epochs=5, workers=1).fit(
-        [*addresses, "0 " * 100_000], progress=False
-    )
-    assert np.linalg.norm(model.vectors("input")["0"]) < 25
+# At their default rates, CBOW's ordinary vectors are twice as long as skip-gram's.
+@pytest.mark.parametrize(("architecture", "longest"), [("skipgram", 25), ("cbow", 50)])
+def test_a_long_run_of_one_word_does_not_blow_its_vector_up(addresses, sample, window, architecture, longest):
+    model = Word2Vec(architecture=architecture, sample=sample, window=window, epochs=5, workers=1)
+    model.fit([*addresses, "0 " * 100_000], progress=False)
+    assert np.linalg.norm(model.vectors("input")["0"]) < longest
 
 
 @pytest.mark.parametrize(("architecture", "loss"), VARIANTS)

@@ -95,7 +95,7 @@ def _product(left: np.ndarray, right: np.ndarray, buffer: np.ndarray) -> np.ndar
 
 
 def _blocks(matrices: Sequence[np.ndarray], allowed: np.ndarray, step: int) -> Iterator[_Block]:
-    "`matrices` in blocks of up to `step` rows, less those with no row that is allowed."
+    "`matrices` in blocks of up to `step` rows, without those with no row that is allowed."
     allowed, first = read_only(allowed, bool, sum(map(len, matrices))), 0
     for matrix in matrices:
         for start in range(0, len(matrix), step):

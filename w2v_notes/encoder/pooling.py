@@ -151,7 +151,7 @@ def pool(
     out: np.ndarray,
     to_unit: bool = False,
 ) -> np.ndarray:
-    "Fill `out` with each sentence's weighted mean, less its projection on the orthonormal `components`."
+    "Fill `out` with each sentence's weighted mean, minus its projection on the orthonormal `components`."
     matrix, ids, offsets, weights = _checked(matrix, words, weights)
     size = matrix.shape[1]
     read_only(out, np.float32, len(offsets) - 1, size)

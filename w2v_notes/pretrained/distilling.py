@@ -34,7 +34,7 @@ def token_frequencies(counts: np.ndarray) -> np.ndarray:
 
 
 def first_guess(spellings: list[str], alone: np.ndarray, frequencies: np.ndarray) -> np.ndarray:
-    "Each token's vector `alone`, less what all of them share, times its SIF weight."
+    "Each token's vector `alone`, minus what all of them share, times its SIF weight."
     weights = sif_weight(frequencies, _A) * [any(map(str.isalnum, each)) for each in spellings]
     return (alone - alone.mean(axis=0)) * weights.astype(np.float32)[:, None]
 

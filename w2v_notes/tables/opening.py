@@ -173,7 +173,7 @@ def is_headless(table: Any, columns: Sequence[str]) -> bool:
 
 
 def stripped(rows: Iterable[Row]) -> Iterator[Row]:
-    "`rows` as text without padding, less those that are empty."
+    "`rows` as text without padding, and without those that are empty."
     tidy = (
         Row(line, ["" if cell is None else str(cell).strip(" \t") for cell in cells]) for line, cells in rows
     )

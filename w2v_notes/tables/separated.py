@@ -43,7 +43,7 @@ class Row(NamedTuple):
 
     @property
     def width(self) -> int:
-        "How many cells it has, less any empty ones at its end."
+        "How many cells it has, not counting any empty ones at its end."
         return max((at for at, cell in enumerate(self.cells, 1) if cell.strip()), default=0)
 
     def error(self, problem: str) -> ValueError:

@@ -179,7 +179,7 @@ class PhraseKeys:
         self._has_capitals = tries_lower_case and any(word != word.lower() for word in words)
 
     def join(self, tokens: Tokens, ids: np.ndarray) -> tuple[Tokens, np.ndarray]:
-        "`tokens` and their `ids`, less gaps, and with each phrase in its first word's span."
+        "`tokens` and their `ids`, without gaps, and with each phrase in its first word's span."
         text, spans, line_ends = tokens
         spellings = [self._words.rows(text, spans)]
         if self._has_capitals:
