@@ -1879,6 +1879,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                             'w2v_notes/ranking/excerpts.py'),
                                             'w2v_notes.ranking.excerpts.Hits._cell': ( 'internals/ranking/excerpts.html#hits._cell',
                                                                                        'w2v_notes/ranking/excerpts.py'),
+                                            'w2v_notes.ranking.excerpts.Hits.weights': ( 'internals/ranking/excerpts.html#hits.weights',
+                                                                                         'w2v_notes/ranking/excerpts.py'),
                                             'w2v_notes.ranking.excerpts.Piece': ( 'internals/ranking/excerpts.html#piece',
                                                                                   'w2v_notes/ranking/excerpts.py'),
                                             'w2v_notes.ranking.excerpts._best_start': ( 'internals/ranking/excerpts.html#_best_start',

@@ -10,9 +10,8 @@ from pathlib import Path
 
 from llvmlite.binding import get_host_cpu_name
 
-RESULTS = (
-    Path(__file__).parents[2] / "w2v_notes/tutorial/results"
-)  # In the package, so that pages run anywhere.
+# In the package, so that pages run anywhere.
+RESULTS = Path(__file__).parents[2] / "w2v_notes/tutorial/results"
 
 
 def interleave(jobs, repeats):

@@ -64,7 +64,7 @@ def _chosen_ids(args: Namespace) -> list[str] | None:
     ids = args.typed_ids + _read_ids(args, args.ids_from)
     return ids if ids or args.ids_from else None
 
-# %% ../../nbs/internals/cli/searching.ipynb #cb492093
+# %% ../../nbs/internals/cli/searching.ipynb #89bd79cc
 def _queries(args: Namespace) -> tuple[list[str], list[str] | None]:
     "The queries, and their ids if they have any."
     if bool(args.queries) == bool(args.query_file):
@@ -154,7 +154,7 @@ def _print_plain(args: Namespace, results: list[tuple[dict, list[dict]]], found:
         if not is_the_one_typed:
             print_line(f"# {printable(': '.join(query.values()))}")
         if is_terminal():
-            _print_for_a_person(hits, own.weigh())
+            _print_for_a_person(hits, own.weights)
         else:
             print_rows(list(hit.values()) for hit in hits)
 

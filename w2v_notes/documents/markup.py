@@ -13,13 +13,13 @@ from typing import Any, NamedTuple
 
 from .passages import Paragraph, Passage, passages
 
-# %% ../../nbs/internals/documents/markup.ipynb #1f77eac8
+# %% ../../nbs/internals/documents/markup.ipynb #9175a0fa
 def _tags(names: str) -> set[str]:
     return set(names.split())
 
 
-_UNSEEN = _tags("script style template noscript metadata annotation")
-_NAVIGATION = {"nav"}  # It is the same on every page of a site, and would be a hit on each.
+# A nav is shown, but it is the same on every page of a site, and would be a hit on each.
+_UNSEEN = _tags("script style template noscript metadata annotation nav")
 _VOID = _tags("area base br col embed hr img input link meta source track wbr")
 _INLINE = _tags(
     "a abbr b bdi bdo big cite code del dfn em font i img ins kbd label mark q s samp small span strike "
@@ -40,16 +40,15 @@ class Block(NamedTuple):
 
 def _is_hidden(tag: str, attributes: dict[str, str | None]) -> bool:
     style = (attributes.get("style") or "").replace(" ", "")
-    return tag in _UNSEEN | _NAVIGATION or "hidden" in attributes or "display:none" in style
+    return tag in _UNSEEN or "hidden" in attributes or "display:none" in style
 
-# %% ../../nbs/internals/documents/markup.ipynb #ce315f9b
+# %% ../../nbs/internals/documents/markup.ipynb #1af091f8
 class _VisibleText(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.blocks: list[Block] = []
-        self._open: list[
-            tuple[str, bool]
-        ] = []  # Each open element, and whether it is hidden or inside one that is.
+        # Each open element, and whether it is hidden or inside one that is.
+        self._open: list[tuple[str, bool]] = []
         self._pieces: list[str] = []
         self._start = 0, 0
 

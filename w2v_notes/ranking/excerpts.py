@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['EXCERPT_LENGTH', 'term_weights', 'Piece', 'excerpt', 'Hits']
 
-# %% ../../nbs/internals/ranking/excerpts.ipynb #6cd1f1ac
+# %% ../../nbs/internals/ranking/excerpts.ipynb #7321dfa3
 import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from ..base.forking import cached_property
 from ..base.rows import ResultRows, escaped
 from ..bm25 import terms
 from ..index.segments import Contents
@@ -80,16 +81,20 @@ def excerpt(text: str, weights: Mapping[str, float]) -> list[Piece]:
             done = stop
     return [*pieces, Piece(text[done:last] + (" …" if last < len(text) else ""), False)]
 
-# %% ../../nbs/internals/ranking/excerpts.ipynb #ce043d6a
+# %% ../../nbs/internals/ranking/excerpts.ipynb #17d2659f
 class Hits(ResultRows):
     "A query's hits. Once `weigh` is set, it gives the query's `term_weights`."
 
     weigh: Callable[[], Mapping[str, float]] = staticmethod(dict)
 
+    @cached_property
+    def weights(self) -> Mapping[str, float]:
+        return self.weigh()
+
     def _cell(self, name: str, value: Any) -> str:
         if name != "text":
             return super()._cell(name, value)
-        pieces = excerpt(value, self.weigh())
+        pieces = excerpt(value, self.weights)
         marked = (f"<mark>{escaped(text)}</mark>" if is_match else escaped(text) for text, is_match in pieces)
         return f'<td style="text-align: left">{"".join(marked)}</td>'
 

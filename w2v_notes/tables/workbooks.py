@@ -19,7 +19,7 @@ from ..base.checks import PathLike, as_path, import_extra
 from ..files.open import TooLarge, check_office_archive
 from .separated import SeparatedTable, listed, places_of
 
-# %% ../../nbs/internals/tables/workbooks.ipynb #86328e46
+# %% ../../nbs/internals/tables/workbooks.ipynb #91766ae4
 def split_sheet(path: PathLike) -> tuple[str, str | None]:
     "The file that `path` is in, and the sheet if it names one."
     name = os.path.expanduser(os.fspath(path))
@@ -27,10 +27,8 @@ def split_sheet(path: PathLike) -> tuple[str, str | None]:
     return (found[1], found[2]) if found and not os.path.exists(name) else (name, None)
 
 
-ZIP_START, COMPOUND_FILE_START = (
-    b"PK\x03\x04",
-    b"\xd0\xcf\x11\xe0",
-)  # Office's new container, and its old one.
+ZIP_START = b"PK\x03\x04"  # Office's new container.
+COMPOUND_FILE_START = b"\xd0\xcf\x11\xe0"  # Its old one.
 
 
 def is_workbook(path: PathLike) -> bool:
@@ -40,14 +38,13 @@ def is_workbook(path: PathLike) -> bool:
     with as_path(path).open("rb") as file:
         return file.read(4) in (ZIP_START, COMPOUND_FILE_START)
 
-# %% ../../nbs/internals/tables/workbooks.ipynb #3dc5539a
+# %% ../../nbs/internals/tables/workbooks.ipynb #dded9844
 MAX_CELLS = 50_000_000
 
 
 def _grid_size(sheet_xml: bytes) -> int:
-    columns = set(
-        re.findall(rb' r=["\']([A-Z]+)[0-9]+["\'][^>]*[^/]>', sheet_xml)
-    )  # Of cells that are not empty.
+    # Both patterns pass over empty cells, whose tags close themselves.
+    columns = set(re.findall(rb' r=["\']([A-Z]+)[0-9]+["\'][^>]*[^/]>', sheet_xml))
     rows = re.findall(rb' r=["\'][A-Z]+([0-9]+)["\'][^>]*[^/]>', sheet_xml)
     widths = (sum((letter - 64) * 26**place for place, letter in enumerate(name[::-1])) for name in columns)
     return max(widths, default=0) * max(map(int, rows), default=0)
